@@ -1,0 +1,47 @@
+export interface SourceFile {
+  /** As it is shown to the user: relative to the working folder where possible. */
+  readonly path: string;
+  readonly text: string;
+}
+
+/** Offsets into `file.text`; `end` is exclusive. Syntax nodes are ranges themselves. */
+export interface Range {
+  readonly file: SourceFile;
+  readonly start: number;
+  readonly end: number;
+}
+
+/** Lines and columns start at 1. */
+export interface Location {
+  readonly file: string;
+  readonly line: number;
+  readonly column: number;
+}
+
+// Few ranges are ever shown, so lines are counted on demand.
+const lineStartsByFile = new WeakMap<SourceFile, readonly number[]>();
+
+function lineStartsOf(file: SourceFile): readonly number[] {
+  const known = lineStartsByFile.get(file);
+  if (known) return known;
+  const starts = [0];
+  for (let at = file.text.indexOf("\n"); at >= 0; at = file.text.indexOf("\n", at + 1)) starts.push(at + 1);
+  lineStartsByFile.set(file, starts);
+  return starts;
+}
+
+export function locate(range: Range): Location {
+  const starts = lineStartsOf(range.file);
+  let low = 0;
+  let high = starts.length - 1;
+  while (low < high) {
+    const middle = (low + high + 1) >> 1;
+    if (starts[middle]! <= range.start) low = middle;
+    else high = middle - 1;
+  }
+  return { file: range.file.path, line: low + 1, column: range.start - starts[low]! + 1 };
+}
+
+export function textOf(range: Range): string {
+  return range.file.text.slice(range.start, range.end);
+}

@@ -1,0 +1,72 @@
+import type { Location } from "../hcl/source.ts";
+
+/** Worst first. */
+export const SEVERITIES = ["critical", "high", "medium", "low", "info"] as const;
+export type Severity = (typeof SEVERITIES)[number];
+
+/** In the order in which findings of one severity are shown. */
+export const KINDS = [
+  "stripped",
+  "will-strip",
+  "will-destroy",
+  "index-shift",
+  "conflict",
+  "invalid",
+  "changed",
+  "unmanaged",
+  "missing",
+  "stale",
+] as const;
+export type Kind = (typeof KINDS)[number];
+
+/** Why access is worse than ordinary. `outside` is a principal from another account or project. */
+export const RISKS = ["administrative", "public", "impersonating", "outside"] as const;
+export type Risk = (typeof RISKS)[number];
+
+/** What `terraform apply` does to a finding. */
+export const APPLY_EFFECTS = ["fixes", "leaves", "worsens"] as const;
+export type ApplyEffect = (typeof APPLY_EFFECTS)[number];
+
+/**
+ * Flat, in plain names. Beside `type`: `account` or `project`; an object's `name`; an AWS grant's holder (`user`,
+ * `group` or `role`) and its `group` or `policy`; a GCP grant's `member`, `role`, `target` and `condition` title;
+ * for `changed`, the `attribute`.
+ */
+export type Subject = { readonly type: string } & Readonly<Record<string, string>>;
+
+export interface Change {
+  readonly attribute: string;
+  /** Null where it is not set. */
+  readonly declared: string | null;
+  readonly live: string | null;
+  /** For documents and sets: what live has that the declaration lacks, and the reverse, one line each. */
+  readonly added?: readonly string[] | undefined;
+  readonly removed?: readonly string[] | undefined;
+}
+
+export interface Finding {
+  /** The same from run to run, and for `missing` and `stripped`. */
+  readonly id: string;
+  readonly kind: Kind;
+  readonly severity: Severity;
+  /** False where a blind spot might explain it. */
+  readonly certain: boolean;
+  readonly status?: "new" | "open" | undefined;
+  readonly firstSeen?: string | undefined;
+  readonly subject: Subject;
+  /** Whom it is about, for grouping: `user ana`, `user:ana@example.com`. */
+  readonly holder?: string | undefined;
+  readonly addresses: readonly string[];
+  /** The entry to edit, else the block. */
+  readonly location?: Location | undefined;
+  /** One sentence that stands alone. */
+  readonly message: string;
+  readonly remedy: string;
+  readonly apply: ApplyEffect;
+  readonly risk?: Risk | undefined;
+  readonly change?: Change | undefined;
+}
+
+export function reaches(severity: Severity, threshold: Severity): boolean {
+  return SEVERITIES.indexOf(severity) <= SEVERITIES.indexOf(threshold);
+}

@@ -1,0 +1,29 @@
+import type { Location } from "../hcl/source.ts";
+import type { Cloud, Item } from "./item.ts";
+import type { Pattern } from "./pattern.ts";
+
+/** A pattern about which one side is unknown. */
+export interface BlindSpot {
+  readonly pattern: Pattern;
+  /** The items exist for certain, and only this attribute of theirs is unknown. */
+  readonly attribute?: string | undefined;
+  /** What the unknown name or holder is known to start with. */
+  readonly prefix?: { readonly field: "name" | "holder"; readonly text: string } | undefined;
+  readonly reason: string;
+  readonly remedy: string;
+  readonly address?: string | undefined;
+  readonly location?: Location | undefined;
+}
+
+/** What was read of one account, project, folder, organization or bucket. It is plain JSON. */
+export interface LiveScope {
+  readonly cloud: Cloud;
+  readonly scope: string;
+  /** Who read it, where the cloud says. */
+  readonly caller?: string | undefined;
+  readonly items: readonly Item[];
+  /** What was read whole: an item that matches one of these and is not in `items` does not exist. */
+  readonly read: readonly Pattern[];
+  /** What should have been read and could not be. */
+  readonly blindSpots: readonly BlindSpot[];
+}

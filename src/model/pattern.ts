@@ -1,0 +1,85 @@
+import { type Cloud, cloudOf, fold, type HolderType, type Identity, type ItemType } from "./item.ts";
+
+/** The objects or grants that have every given field. */
+export interface Pattern {
+  readonly cloud: Cloud;
+  readonly type?: ItemType | undefined;
+  readonly scope?: string | undefined;
+  readonly name?: string | undefined;
+  readonly holderType?: HolderType | undefined;
+  readonly holder?: string | undefined;
+  readonly held?: string | undefined;
+  readonly target?: string | undefined;
+  readonly condition?: string | undefined;
+}
+
+export const FIELDS = ["type", "scope", "name", "holderType", "holder", "held", "target", "condition"] as const;
+export type Field = (typeof FIELDS)[number];
+type Fields = Readonly<Partial<Record<Field, string | undefined>>>;
+
+export function fieldOf(identity: Fields, field: Field): string | undefined {
+  return identity[field];
+}
+
+export function patternOf(identity: Identity): Pattern {
+  const fields = FIELDS.map((field: Field): [Field, string | undefined] => [field, fieldOf(identity, field)]);
+  return { ...Object.fromEntries(fields), cloud: cloudOf(identity.type) };
+}
+
+function givenFields(pattern: Pattern): readonly Field[] {
+  return FIELDS.filter((field: Field): boolean => pattern[field] !== undefined);
+}
+
+function projection(cloud: Cloud, values: Fields, fields: readonly Field[]): string {
+  let key: string = cloud;
+  for (const field of fields) key += `\0${values[field] ?? "\u0001"}`;
+  return fold(cloud, key);
+}
+
+export function patternKey(pattern: Pattern): string {
+  return projection(pattern.cloud, pattern, FIELDS);
+}
+
+/** Whether some object or grant could match both. */
+export function overlap(first: Pattern, second: Pattern): boolean {
+  const { cloud } = first;
+  const agrees = (field: Field): boolean => {
+    const [one, other] = [first[field], second[field]];
+    return one === undefined || other === undefined || fold(cloud, one) === fold(cloud, other);
+  };
+  return cloud === second.cloud && FIELDS.every(agrees);
+}
+
+interface Shape<T> {
+  readonly fields: readonly Field[];
+  readonly entries: Map<string, T[]>;
+}
+
+/** Finds the patterns that match an item with one look-up for each shape of pattern, however many there are. */
+export class PatternIndex<T> {
+  readonly #shapes = new Map<string, Shape<T>>();
+
+  add(pattern: Pattern, entry: T): void {
+    const fields = givenFields(pattern);
+    const name = fields.join();
+    const shape = this.#shapes.get(name) ?? { fields, entries: new Map<string, T[]>() };
+    this.#shapes.set(name, shape);
+    const key = projection(pattern.cloud, pattern, fields);
+    const entries = shape.entries.get(key);
+    if (entries) entries.push(entry);
+    else shape.entries.set(key, [entry]);
+  }
+
+  matching(identity: Identity): readonly T[] {
+    let found: readonly T[] = [];
+    for (const { fields, entries } of this.#shapes.values()) {
+      const matches = entries.get(projection(cloudOf(identity.type), identity, fields));
+      if (matches) found = found.length === 0 ? matches : found.concat(matches);
+    }
+    return found;
+  }
+
+  has(identity: Identity): boolean {
+    return this.matching(identity).length > 0;
+  }
+}

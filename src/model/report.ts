@@ -1,0 +1,141 @@
+import type { Diagnostic } from "../hcl/diagnostic.ts";
+import type { Location } from "../hcl/source.ts";
+import type { Finding, Risk, Subject } from "./finding.ts";
+import type { Cloud } from "./item.ts";
+
+/** Something that could not be read or evaluated. */
+export interface Unchecked {
+  readonly reason: string;
+  readonly remedy: string;
+  readonly addresses?: readonly string[] | undefined;
+  readonly location?: Location | undefined;
+  /** With an earlier snapshot: whether it was unchecked then too. */
+  readonly status?: "new" | "open" | undefined;
+}
+
+export interface RootSummary {
+  /** The folder, or for `plan` the file. */
+  readonly path: string;
+  readonly source: "terraform" | "tfvars" | "plan";
+  readonly tfvars: readonly string[];
+  readonly workspace: string;
+  /** In words: `gs://acme-tf/iam/default.tfstate`, `none yet`, `not used`, `unreadable`. */
+  readonly state: string;
+}
+
+export interface ScopeSummary {
+  readonly cloud: Cloud;
+  /** An account ID, a project ID, `folders/N`, `organizations/N` or `b/BUCKET`. */
+  readonly name: string;
+  readonly caller?: string | undefined;
+}
+
+/** What every command's result has. */
+export interface Outcome {
+  readonly schemaVersion: 1;
+  /** Nothing is unchecked. */
+  readonly complete: boolean;
+  /** The code with which the command line ends. */
+  readonly exitCode: 0 | 2 | 3;
+  readonly version: string;
+  readonly startedAt: string;
+  readonly seconds: number;
+  readonly roots: readonly RootSummary[];
+  readonly scopes: readonly ScopeSummary[];
+  readonly unchecked: readonly Unchecked[];
+  /** Facts about the run that change no exit code, a sentence each. */
+  readonly notes: readonly string[];
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+export interface SuppressedFinding extends Finding {
+  readonly suppressedBy: "baseline" | "ignore";
+  readonly reason: string;
+  readonly expires?: string | undefined;
+}
+
+export interface AccessChange {
+  readonly change: "gains" | "loses";
+  readonly subject: Subject;
+  readonly message: string;
+  readonly risk?: Risk | undefined;
+  readonly location?: Location | undefined;
+}
+
+/** One cell of who has what. */
+export interface AccessEntry {
+  /** The name of its `ScopeSummary`. */
+  readonly scope: string;
+  readonly holder: string;
+  /** `group dev`, `policy ReadOnlyAccess`, `roles/viewer on acme-prod`. */
+  readonly access: string;
+  readonly status: "declared" | "undeclared" | "cloud-owned" | "missing" | "stripped" | "will-strip";
+  readonly risk?: Risk | undefined;
+  readonly location?: Location | undefined;
+}
+
+/** The result of `check` and `lint`. */
+export interface Report extends Outcome {
+  readonly command: "check" | "lint";
+  /** Worst first. */
+  readonly findings: readonly Finding[];
+  readonly resolved: readonly Finding[];
+  readonly suppressed: readonly SuppressedFinding[];
+  /** With `lint --base`; administrative access first. */
+  readonly accessChanges?: readonly AccessChange[] | undefined;
+  readonly counts: {
+    readonly objects: number;
+    readonly grants: number;
+    /** Undeclared, and beyond what `--unmanaged` covers. */
+    readonly outOfScope: number;
+  };
+  /** Undeclared, and hidden because the cloud looks after them. */
+  readonly cloudOwned: readonly Subject[];
+  /** Declared IAM resource types that are not audited. */
+  readonly notAudited: readonly string[];
+  /** Every grant, live or declared. Present when it was asked for, as the CSV and HTML formats do. */
+  readonly access?: readonly AccessEntry[] | undefined;
+}
+
+export type Json = string | number | boolean | null | readonly Json[] | { readonly [key: string]: Json };
+
+export interface DesiredInstance {
+  readonly address: string;
+  readonly type: string;
+  /** Present when there are several roots. */
+  readonly root?: string | undefined;
+  readonly location?: Location | undefined;
+  /** As in `terraform show -json`. Unknown values are left out, and sensitive ones read `(sensitive)`. */
+  readonly values: { readonly [attribute: string]: Json };
+  readonly unknown: readonly { readonly attribute: string; readonly reason: string; readonly remedy: string }[];
+}
+
+export interface DesiredReport extends Outcome {
+  readonly command: "desired";
+  readonly instances: readonly DesiredInstance[];
+}
+
+/** One line of a `who` tree. */
+export interface AccessNode {
+  /** `group oncall`, `can assume role break-glass`, `access key AKIA… (active)`. */
+  readonly label: string;
+  readonly subject?: Subject | undefined;
+  /** Absent on lines that no file could declare, such as an access key. */
+  readonly declared?: boolean | undefined;
+  readonly address?: string | undefined;
+  readonly location?: Location | undefined;
+  readonly risk?: Risk | undefined;
+  /** Its children are listed at an earlier line. */
+  readonly repeated?: boolean | undefined;
+  readonly children: readonly AccessNode[];
+}
+
+export interface WhoReport extends Outcome {
+  readonly command: "who";
+  readonly name: string;
+  /** One tree for each identity that the name matches. */
+  readonly identities: readonly AccessNode[];
+  /** Near names, when there is no match. */
+  readonly suggestions: readonly string[];
+  readonly notLookedAt: readonly string[];
+}

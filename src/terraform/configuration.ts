@@ -1,0 +1,80 @@
+import type { Diagnostic } from "../hcl/diagnostic.ts";
+import type { Range } from "../hcl/source.ts";
+import type { ProviderConfiguration, Resource } from "./schema.ts";
+import type { UnknownReason, Value } from "./value.ts";
+
+/** An attribute and the keys below it: `tags["Seen"]` is `["tags", "Seen"]`. */
+export type AttributePath = readonly string[];
+
+/** One `resource` block in one module instance. */
+export interface ResourceBlock {
+  /** `module.team["a"].aws_iam_user.this` */
+  readonly address: string;
+  readonly type: string;
+  readonly provider: ProviderConfiguration;
+  readonly range: Range | undefined;
+  readonly repetition: "count" | "for_each" | undefined;
+  /** The `count` or `for_each` expression. */
+  readonly repetitionRange: Range | undefined;
+  /**
+   * The `count` or `for_each`, of this block or of a module call above it, that keys a list's elements by their
+   * position. `count = var.enabled ? 1 : 0` and `"worker-${count.index}"` are not positional.
+   */
+  readonly positional: Range | undefined;
+  readonly ignoreChanges: "all" | readonly AttributePath[];
+}
+
+export interface ResourceInstance extends Resource {
+  readonly block: ResourceBlock;
+  readonly key: string | number | undefined;
+  /** The entry that gave rise to this instance, or to the module instance that holds it. */
+  readonly keyOrigin: Range | undefined;
+}
+
+/** A part of the configuration whose instances are not known. */
+export interface Gap {
+  /** The resource block or module call. Whatever state holds at or below it may still be declared. */
+  readonly address: string;
+  readonly reason: UnknownReason;
+  /**
+   * One instance of each wanted block in the gap, with `each` and `count` unknown: what they all have in common.
+   * Undefined for a module whose source is absent, which could declare anything.
+   */
+  readonly samples: readonly ResourceInstance[] | undefined;
+  /** For an absent module, the provider configurations that it would inherit or is given. */
+  readonly providers: readonly ProviderConfiguration[];
+}
+
+/** An instance in state. Its arguments and attributes are the recorded values. */
+export interface RecordedInstance extends Resource {
+  /** Where state holds it. `address` is where it is once the `moved` blocks, and implied moves, are applied. */
+  readonly storedAddress: string;
+  /** What the next apply does with it. It is `unknown` inside a gap. */
+  readonly fate: "kept" | "destroyed" | "forgotten" | "unknown";
+}
+
+/** One target of an existing `import` block. */
+export interface DeclaredImport {
+  readonly to: string;
+  readonly id: Value;
+  readonly range: Range | undefined;
+}
+
+/** What a root module, or a plan, declares of the wanted resource types. */
+export interface Configuration {
+  /** Blocks with no instance too, also those in a module call with none. */
+  readonly blocks: readonly ResourceBlock[];
+  readonly instances: readonly ResourceInstance[];
+  readonly gaps: readonly Gap[];
+  /** Undefined without state. */
+  readonly recorded: readonly RecordedInstance[] | undefined;
+  readonly imports: readonly DeclaredImport[];
+  /** Calls of absent modules for which the instances in state stand in. */
+  readonly standIns: readonly string[];
+  /** The root module's `provider` blocks. */
+  readonly providers: readonly ProviderConfiguration[];
+  /** Every managed resource type that has a block, wanted or not. */
+  readonly declaredTypes: ReadonlySet<string>;
+  /** Evaluation is lazy, so this grows as arguments are read. Each place appears once. */
+  diagnostics(): readonly Diagnostic[];
+}

@@ -1,0 +1,10 @@
+/** How the evaluator reaches files: the work tree, or a git revision. Relative paths start at the working folder. */
+export interface Files {
+  /** The entries of a folder, links followed; undefined if it is not a folder. */
+  list(directory: string): readonly { readonly name: string; readonly isDirectory: boolean }[] | undefined;
+  /** Undefined if there is no such file. */
+  read(path: string): Uint8Array | undefined;
+  absolute(path: string): string;
+  /** Whether `file()` and its kin may see this path, given the folders of the root and its modules. */
+  mayRead(path: string, moduleDirectories: readonly string[]): boolean;
+}

@@ -1,0 +1,54 @@
+import type { Range } from "../hcl/source.ts";
+import type { Type } from "./type.ts";
+import type { Value } from "./value.ts";
+
+/** The arguments of a block, each evaluated on first use. An evaluation error gives an unknown value. */
+export interface Arguments {
+  /** Null if it is not set. Nested blocks, dynamic ones included, are a tuple of objects. */
+  argument(name: string): Value;
+}
+
+export interface ProviderConfiguration extends Arguments {
+  /** `aws`, `aws.audit` or `module.a.aws`. */
+  readonly address: string;
+  /** The provider's type: `aws`, `google`, `google-beta`. */
+  readonly type: string;
+  /** Undefined for the implied, empty configuration. */
+  readonly range: Range | undefined;
+}
+
+/** A resource or data source instance. Its arguments are converted to their schema's types, with its defaults. */
+export interface Resource extends Arguments {
+  readonly address: string;
+  readonly type: string;
+  readonly provider: ProviderConfiguration;
+  /** The block's header. Undefined when the instance comes from state or a plan. */
+  readonly range: Range | undefined;
+  /** As a reference sees it: the argument, else a derived attribute, else the value in state, else unknown. */
+  attribute(name: string): Value;
+}
+
+export interface ArgumentSchema {
+  /** For a nested block, a list of objects whose attributes are all optional. */
+  readonly type: Type;
+  readonly default?: Value;
+  /** The provider chooses a value when it is not set, so a reference to it is not null. */
+  readonly computed?: boolean;
+}
+
+/** As much of a provider's schema for one type as the caller needs. */
+export interface ResourceSchema {
+  readonly arguments: Readonly<Record<string, ArgumentSchema>>;
+  /**
+   * Attributes that follow from the arguments. Undefined, or an unknown value, lets state answer; failing that, the
+   * unknown value and its reason stand. Each may throw `ValueError`.
+   */
+  readonly derived?: Readonly<Record<string, (resource: Resource) => Value | undefined>>;
+}
+
+export interface Schemas {
+  /** Whether instances of this resource type are wanted. Others are evaluated only as far as these refer to them. */
+  wants(type: string): boolean;
+  resource(type: string): ResourceSchema | undefined;
+  dataSource(type: string): ResourceSchema | undefined;
+}

@@ -1,0 +1,90 @@
+import type { Decimal } from "decimal.js";
+import type { Range } from "../hcl/source.ts";
+import { ANY, type Type } from "./type.ts";
+
+export interface Marks {
+  /** Where the user wrote it. A computed value keeps the origin of the input that tells it from its siblings. */
+  readonly origin?: Range | undefined;
+  /** On a collection it covers everything inside. */
+  readonly sensitive?: boolean | undefined;
+}
+
+/** Why a value is not known. One object is shared by everything that it spreads to. */
+export interface UnknownReason {
+  readonly summary: string;
+  readonly remedy: string;
+  readonly range?: Range | undefined;
+}
+
+/** Safe integers are plain numbers; every other number is exact in a `Decimal`. */
+export type Numeric = number | Decimal;
+
+export type StringValue = Marks & { readonly kind: "string"; readonly value: string };
+export type NumberValue = Marks & { readonly kind: "number"; readonly value: Numeric };
+export type BoolValue = Marks & { readonly kind: "bool"; readonly value: boolean };
+export type NullValue = Marks & { readonly kind: "null"; readonly type: Type };
+
+export type UnknownValue = Marks & {
+  readonly kind: "unknown";
+  readonly type: Type;
+  readonly reason: UnknownReason;
+  /** What an unknown string is known to start with. */
+  readonly prefix?: string | undefined;
+};
+
+/** A set's items are distinct and in Terraform's order. */
+export type SequenceValue = Marks & {
+  readonly kind: "list" | "set" | "tuple";
+  readonly items: readonly Value[];
+  /** Lists and sets only. */
+  readonly element?: Type | undefined;
+};
+
+/** `entries` is in no particular order; Terraform iterates in key order. */
+export type MappingValue = Marks & {
+  readonly kind: "map" | "object";
+  readonly entries: ReadonlyMap<string, Value>;
+  /** Maps only. */
+  readonly element?: Type | undefined;
+  readonly keyOrigins?: ReadonlyMap<string, Range> | undefined;
+  /**
+   * Set on a resource or a module call. Its `entries` are evaluated on first use, and without the provider's schema
+   * they are not all its attributes: this gives any other.
+   */
+  readonly otherAttribute?: ((name: string) => Value) | undefined;
+};
+
+export type Value = StringValue | NumberValue | BoolValue | NullValue | UnknownValue | SequenceValue | MappingValue;
+
+export const NULL: NullValue = { kind: "null", type: ANY };
+
+export const stringValue = (value: string): StringValue => ({ kind: "string", value });
+export const numberValue = (value: Numeric): NumberValue => ({ kind: "number", value });
+export const boolValue = (value: boolean): BoolValue => ({ kind: "bool", value });
+export const tupleValue = (items: readonly Value[]): SequenceValue => ({ kind: "tuple", items });
+export const objectValue = (entries: ReadonlyMap<string, Value>): MappingValue => ({ kind: "object", entries });
+
+export function unknownValue(reason: UnknownReason, type: Type = ANY): UnknownValue {
+  return { kind: "unknown", type, reason };
+}
+
+export function isSequence(value: Value): value is SequenceValue {
+  return value.kind === "list" || value.kind === "set" || value.kind === "tuple";
+}
+
+export function isMapping(value: Value): value is MappingValue {
+  return value.kind === "map" || value.kind === "object";
+}
+
+/** What Terraform would reject too. `try` and `can` catch it; the evaluator adds the place. */
+export class ValueError extends Error {
+  readonly remedy: string | undefined;
+
+  constructor(summary: string, remedy?: string) {
+    super(summary);
+    this.remedy = remedy;
+  }
+}
+
+/** Input past one of the stated limits. Terraform might accept it, so `try` and `can` do not catch it. */
+export class LimitError extends Error {}
