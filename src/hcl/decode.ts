@@ -1,0 +1,31 @@
+import { isUtf8 } from "node:buffer";
+import { DiagnosticError } from "./diagnostic.ts";
+import type { SourceFile } from "./source.ts";
+
+export const MAX_FILE_BYTES = 16 * 1024 * 1024;
+
+/** Drops a byte-order mark. Like Terraform, it refuses everything but UTF-8. */
+export function decodeSource(path: string, bytes: Uint8Array): SourceFile {
+  const refusal = (summary: string, remedy: string, line: number = 1): DiagnosticError =>
+    new DiagnosticError([{ severity: "error", summary, remedy, location: { file: path, line, column: 1 } }]);
+
+  if (bytes.length > MAX_FILE_BYTES) {
+    throw refusal(
+      `The file is larger than the limit of ${MAX_FILE_BYTES / 2 ** 20} MB`,
+      "Split it into several files.",
+    );
+  }
+  const [first, second] = bytes;
+  if ((first === 0xff && second === 0xfe) || (first === 0xfe && second === 0xff) || first === 0 || second === 0) {
+    throw refusal(
+      "The file is UTF-16, and Terraform reads only UTF-8",
+      "Save it as UTF-8. In PowerShell, write it with `Set-Content -Encoding utf8` instead of `>`.",
+    );
+  }
+  const text = new TextDecoder().decode(bytes);
+  if (!isUtf8(bytes)) {
+    const line = text.slice(0, text.indexOf("\uFFFD")).split("\n").length;
+    throw refusal("The file is not valid UTF-8", "Save it as UTF-8, the only encoding that Terraform reads.", line);
+  }
+  return { path, text };
+}

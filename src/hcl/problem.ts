@@ -1,0 +1,63 @@
+import type { Diagnostic } from "./diagnostic.ts";
+import { locate, type Range } from "./source.ts";
+
+/** A fault at a place in a file. It becomes a `Diagnostic` once it is known what the excerpt may show. */
+export class Problem extends Error {
+  readonly remedy: string | undefined;
+  readonly range: Range;
+
+  constructor(summary: string, remedy: string | undefined, range: Range) {
+    super(summary);
+    this.remedy = remedy;
+    this.range = range;
+  }
+}
+
+const MASK = "(sensitive)";
+const EXCERPT_WIDTH = 160;
+
+/** The line on which a range starts, without its line break. */
+export function lineOf({ file, start }: Range): Range {
+  const from = start === 0 ? 0 : file.text.lastIndexOf("\n", start - 1) + 1;
+  const newline = file.text.indexOf("\n", start);
+  const to = newline < 0 ? file.text.length : newline;
+  return { file, start: from, end: to > from && file.text[to - 1] === "\r" ? to - 1 : to };
+}
+
+function excerptOf(range: Range, hidden: readonly Range[]): NonNullable<Diagnostic["excerpt"]> {
+  const line = lineOf(range);
+  const from = line.end - line.start > EXCERPT_WIDTH ? Math.max(line.start, range.start - 40) : line.start;
+  const to = Math.min(line.end, from + EXCERPT_WIDTH);
+  const masks = hidden.filter((mask: Range): boolean => mask.file === range.file && mask.start < to && mask.end > from);
+  let text = from > line.start ? "…" : "";
+  let start: number | undefined;
+  let end = 0;
+  let wasMasked = false;
+  for (let at = from; at < to; at++) {
+    const isMasked = masks.some((mask: Range): boolean => mask.start <= at && at < mask.end);
+    if (isMasked && !wasMasked) text += MASK;
+    // One blank for each control character keeps the underline in place, and the terminal safe.
+    if (!isMasked) text += range.file.text[at]!.replace(/[\p{Cc}\p{Bidi_Control}]/u, " ");
+    if (at === range.start) start = text.length - (isMasked ? MASK.length : 1);
+    if (at < range.end) end = text.length;
+    wasMasked = isMasked;
+  }
+  start ??= text.length;
+  return { text: to < line.end ? `${text}…` : text, start, end: Math.max(end, start + 1) };
+}
+
+/** `hidden` holds the ranges that the excerpt must not show. */
+export function diagnosticAt(
+  severity: Diagnostic["severity"],
+  summary: string,
+  remedy: string | undefined,
+  range: Range | undefined,
+  hidden: readonly Range[] = [],
+): Diagnostic {
+  return {
+    severity,
+    summary,
+    ...(remedy !== undefined && { remedy }),
+    ...(range && { location: locate(range), excerpt: excerptOf(range, hidden) }),
+  };
+}
