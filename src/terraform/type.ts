@@ -10,7 +10,12 @@ export type Type =
   | { readonly kind: "any" | "string" | "number" | "bool" }
   | { readonly kind: "list" | "set" | "map"; readonly element: Type }
   | { readonly kind: "tuple"; readonly elements: readonly Type[] }
-  | { readonly kind: "object"; readonly attributes: ReadonlyMap<string, AttributeType> };
+  | {
+      readonly kind: "object";
+      readonly attributes: ReadonlyMap<string, AttributeType>;
+      /** A resource or a module call, whose attributes are not listed because that would evaluate them. */
+      readonly opaque?: boolean;
+    };
 
 export const ANY: Type = { kind: "any" };
 export const STRING: Type = { kind: "string" };

@@ -79,10 +79,13 @@ export function isMapping(value: Value): value is MappingValue {
 /** What Terraform would reject too. `try` and `can` catch it; the evaluator adds the place. */
 export class ValueError extends Error {
   readonly remedy: string | undefined;
+  /** Where the offending value was written, if that is known. */
+  readonly origin: Range | undefined;
 
-  constructor(summary: string, remedy?: string) {
+  constructor(summary: string, remedy?: string, origin?: Range) {
     super(summary);
     this.remedy = remedy;
+    this.origin = origin;
   }
 }
 

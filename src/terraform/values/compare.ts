@@ -1,0 +1,171 @@
+import { BOOL, type Type } from "../type.ts";
+import {
+  type BoolValue,
+  boolValue,
+  isMapping,
+  isSequence,
+  type MappingValue,
+  type SequenceValue,
+  type UnknownValue,
+  type Value,
+} from "../value.ts";
+import { checkWalkable, evaluatedContents, firstUnknown, spreadUnknown, WORTH_REMEMBERING } from "./marks.ts";
+import { compareNumbers, formatNumber } from "./number.ts";
+import { formatFloat, quote } from "./notation.ts";
+import { hasAny, sameType, typeName, typeOf } from "./unify.ts";
+
+// In UTF-8, characters beyond U+FFFF come last; as surrogates they come before U+E000.
+const byteRank = (unit: number): number => (unit >= 0xd800 && unit <= 0xdfff ? unit + 0x2800 : unit);
+
+/** Terraform orders strings by their UTF-8 bytes. */
+export function compareKeys(left: string, right: string): number {
+  const shared = Math.min(left.length, right.length);
+  for (let at = 0; at < shared; at++) {
+    if (left.charCodeAt(at) !== right.charCodeAt(at)) {
+      return byteRank(left.charCodeAt(at)) - byteRank(right.charCodeAt(at));
+    }
+  }
+  return left.length - right.length;
+}
+
+const keysInOrder = new WeakMap<object, readonly string[]>();
+
+export function sortedKeys({ entries }: Pick<MappingValue, "entries">): readonly string[] {
+  const known = keysInOrder.get(entries);
+  if (known) return known;
+  const keys = [...entries.keys()].sort(compareKeys);
+  if (keys.length > WORTH_REMEMBERING) keysInOrder.set(entries, keys);
+  return keys;
+}
+
+const opaqueIdentities = new WeakMap<object, string>();
+let opaqueCount = 0;
+
+/** A resource equals only itself: its attributes are not all known, and comparing them would evaluate them. */
+function opaqueIdentity({ entries }: MappingValue): string {
+  if (!opaqueIdentities.has(entries)) opaqueIdentities.set(entries, `@${opaqueCount++}`);
+  return opaqueIdentities.get(entries)!;
+}
+
+function identity(value: Value): string {
+  if (value.kind === "string") return `"${value.value.length}:${value.value}`;
+  if (value.kind === "number") return value.value === 0 ? "0" : formatNumber(value.value);
+  if (value.kind === "bool") return String(value.value);
+  if (value.kind === "null" || value.kind === "unknown") return value.kind;
+  const head = value.element ? `${value.kind}(${typeName(value.element)})` : value.kind;
+  if (isSequence(value)) return `${head}[${value.items.map(identity).join(",")}]`;
+  if (value.otherAttribute) return opaqueIdentity(value);
+  const entry = (key: string): string => `${key.length}:${key}=${identity(value.entries.get(key)!)}`;
+  return `${head}{${sortedKeys(value).map(entry).join(",")}}`;
+}
+
+/** The same for equal known values, and different for others. */
+export function fingerprint(value: Value): string {
+  if (isSequence(value) || isMapping(value)) checkWalkable(value);
+  return identity(value);
+}
+
+/** Terraform orders a set of collections by the bytes of this text. */
+function orderingText(value: Value): string {
+  if (value.kind === "string") return quote(value.value);
+  if (value.kind === "number") return formatFloat(value.value, "g", 10);
+  if (value.kind === "bool") return value.value ? "T" : "F";
+  if (value.kind === "null" || value.kind === "unknown") return value.kind === "null" ? "~" : "?";
+  if (isSequence(value)) {
+    const items = value.items.map((item: Value): string => `${orderingText(item)};`).join("");
+    return value.kind === "tuple" ? `<${items}>` : `[${items}]`;
+  }
+  if (value.otherAttribute) return "";
+  const entry = (key: string): string =>
+    `${value.kind === "map" ? `${quote(key)}:` : ""}${orderingText(value.entries.get(key)!)};`;
+  const entries = sortedKeys(value).map(entry).join("");
+  return value.kind === "map" ? `{${entries}}` : `<${entries}>`;
+}
+
+const lateness = ({ kind }: Value): number => (kind === "null" ? 2 : Number(kind === "unknown"));
+
+function inSetOrder(items: Value[]): Value[] {
+  const texts = new Map<Value, string>();
+  const textOf = (item: Value): string => texts.get(item) ?? texts.set(item, orderingText(item)).get(item)!;
+  return items.sort((left: Value, right: Value): number => {
+    if (left.kind === "string" && right.kind === "string") return compareKeys(left.value, right.value);
+    if (left.kind === "number" && right.kind === "number") return compareNumbers(left.value, right.value);
+    return lateness(left) - lateness(right) || compareKeys(textOf(left), textOf(right));
+  });
+}
+
+/** The first of each. Items that are not wholly known might all differ. */
+export function distinctItems(items: readonly Value[]): Value[] {
+  const seen = new Set<string>();
+  return items.filter((item: Value): boolean => {
+    if (item.kind !== "string" && evaluatedContents(item).unknown) return true;
+    const before = seen.size;
+    return seen.add(identity(item)).size > before;
+  });
+}
+
+/** The items already have the element type. A set is sensitive as a whole if any part of it is. */
+export function makeSet(items: readonly Value[], element: Type): SequenceValue {
+  const all: SequenceValue = { kind: "tuple", items };
+  checkWalkable(all);
+  const set: SequenceValue = { kind: "set", items: inSetOrder(distinctItems(items)), element };
+  return evaluatedContents(all).sensitive ? { ...set, sensitive: true } : set;
+}
+
+/** A set's unknown items may turn out to equal others, so that its size and order are not known. */
+export function unknownInSet(value: Value): UnknownValue | undefined {
+  return value.kind === "set" && value.items.length > 1 ? evaluatedContents(value).unknown : undefined;
+}
+
+type Verdict = boolean | UnknownValue;
+
+function compareUnknown(unknown: UnknownValue, other: Value): Verdict {
+  if (other.kind === "unknown") return unknown;
+  if (other.kind === "null") return unknown.prefix ? false : unknown;
+  if (other.kind === "string" && unknown.prefix && !other.value.startsWith(unknown.prefix)) return false;
+  const type = typeOf(other);
+  return hasAny(unknown.type) || hasAny(type) || sameType(unknown.type, type) ? unknown : false;
+}
+
+function compareAll(left: readonly Value[], right: readonly Value[]): Verdict {
+  if (left.length !== right.length) return false;
+  for (const [index, item] of left.entries()) {
+    const verdict = compare(item, right[index]!);
+    if (verdict !== true) return verdict;
+  }
+  return true;
+}
+
+function compareCollections(left: SequenceValue | MappingValue, right: SequenceValue | MappingValue): Verdict {
+  if (left.kind !== right.kind) return false;
+  const unknown = left.kind === "set" ? (firstUnknown(left) ?? firstUnknown(right)) : undefined;
+  if (unknown) return unknown;
+  if (isSequence(left)) return compareAll(left.items, (right as SequenceValue).items);
+  const { entries } = right as MappingValue;
+  if (left.otherAttribute || (right as MappingValue).otherAttribute) return left.entries === entries;
+  if (left.entries.size !== entries.size) return false;
+  const keys = sortedKeys(left);
+  if (!keys.every((key: string): boolean => entries.has(key))) return false;
+  return compareAll(
+    keys.map((key: string): Value => left.entries.get(key)!),
+    keys.map((key: string): Value => entries.get(key)!),
+  );
+}
+
+function compare(left: Value, right: Value): Verdict {
+  if (left.kind === "unknown") return compareUnknown(left, right);
+  if (right.kind === "unknown") return compareUnknown(right, left);
+  if (left.kind === "null" || right.kind === "null") return left.kind === right.kind;
+  if (left.kind === "number") return right.kind === "number" && compareNumbers(left.value, right.value) === 0;
+  if (left.kind === "string" || left.kind === "bool") return right.kind === left.kind && left.value === right.value;
+  return !("value" in right) && compareCollections(left, right);
+}
+
+/** As `==`, without marks: values of different types differ, but all nulls are equal. */
+export function equals(left: Value, right: Value): BoolValue | UnknownValue {
+  const areCollections = (isSequence(left) || isMapping(left)) && left.kind === right.kind;
+  if (areCollections) checkWalkable(left);
+  const verdict = compare(left, right);
+  if (typeof verdict !== "boolean") return spreadUnknown(verdict, BOOL);
+  return boolValue(verdict && (!areCollections || sameType(typeOf(left), typeOf(right))));
+}

@@ -1,0 +1,181 @@
+import { ANY, type AttributeType, type Type } from "../type.ts";
+import { isMapping, isSequence, type MappingValue, type SequenceValue, type Value, ValueError } from "../value.ts";
+import { makeSet, unknownInSet } from "./compare.ts";
+import { checkWalkable, inherit, spreadUnknown, WORTH_REMEMBERING } from "./marks.ts";
+import { formatNumber, parseNumber } from "./number.ts";
+import { hasAny, mayConvert, partsOf, sameType, typeOf, unify } from "./unify.ts";
+
+/** The way from the converted value down to a part of it. */
+interface Path {
+  readonly parent: Path | undefined;
+  readonly container: Value;
+  readonly key: string | number;
+}
+
+const article = (kind: string): string => (/^[aeio]/.test(kind) ? `an ${kind}` : `a ${kind}`);
+
+/** "a string", "an object", "null": safe to show for a sensitive value too. */
+export function describeKind(value: Value): string {
+  if (value.kind !== "null" && value.kind !== "unknown") return article(value.kind);
+  return value.type.kind === "any"
+    ? value.kind
+    : `${article(value.kind)} ${value.type.kind}`.replace("a unk", "an unk");
+}
+
+function refuse(value: Value, path: Path | undefined, problem: string, remedy?: string): never {
+  const steps: Path[] = [];
+  for (let step = path; step; step = step.parent) steps.unshift(step);
+  let [place, hidden] = ["", false];
+  for (const { container, key } of steps) {
+    hidden ||= container.sensitive === true;
+    place += `[${hidden && typeof key === "string" ? "(sensitive)" : JSON.stringify(key)}]`;
+  }
+  const origin = value.origin ?? steps.findLast((step: Path): boolean => !!step.container.origin)?.container.origin;
+  throw new ValueError(place ? `Element ${place} ${problem}` : `The value ${problem}`, remedy, origin);
+}
+
+const mismatch = (value: Value, type: Type, path: Path | undefined): never =>
+  refuse(value, path, `must be ${article(type.kind)}, but is ${describeKind(value)}`);
+
+const plainTypes = new WeakMap<Type, Type>();
+
+/** The type of a converted value: nothing in it is optional any more. It is the same object if nothing was. */
+function plain(type: Type): Type {
+  if (type.kind !== "tuple" && type.kind !== "object") {
+    return "element" in type && plain(type.element) !== type.element ? { ...type, element: plain(type.element) } : type;
+  }
+  const known = plainTypes.get(type);
+  if (known) return known;
+  let result: Type = type;
+  const isNested = partsOf(type).some((part: Type): boolean => plain(part) !== part);
+  if (type.kind === "tuple") result = isNested ? { kind: "tuple", elements: type.elements.map(plain) } : type;
+  else if (isNested || [...type.attributes.values()].some(({ optional }: AttributeType): boolean => !!optional)) {
+    const attributes = new Map<string, AttributeType>();
+    for (const [name, attribute] of type.attributes) attributes.set(name, { type: plain(attribute.type) });
+    result = { kind: "object", attributes };
+  }
+  plainTypes.set(type, result);
+  return result;
+}
+
+function toPrimitive(value: Value, type: Type, path: Path | undefined): Value {
+  const { origin, sensitive } = value;
+  if (type.kind === "string" && (value.kind === "number" || value.kind === "bool")) {
+    const text = value.kind === "number" ? formatNumber(value.value) : String(value.value);
+    return { kind: "string", value: text, origin, sensitive };
+  }
+  if (value.kind !== "string") return mismatch(value, type, path);
+  if (type.kind === "number") {
+    const number =
+      parseNumber(value.value) ?? refuse(value, path, "must be a number, but is a string that spells none");
+    return { kind: "number", value: number, origin, sensitive };
+  }
+  if (!["true", "false", "1", "0"].includes(value.value)) {
+    refuse(value, path, "must be a bool, but is a string that spells none", "Write true or false, in lower case.");
+  }
+  return { kind: "bool", value: value.value === "true" || value.value === "1", origin, sensitive };
+}
+
+/** Converts the children of a collection, and settles which type an `any` in its element type stands for. */
+function toElements(
+  container: SequenceValue | MappingValue,
+  wanted: Type,
+  parent: Path | undefined,
+): { readonly items: readonly Value[]; readonly element: Type } {
+  const keys = isMapping(container) ? [...container.entries.keys()] : undefined;
+  const convertAll = (children: readonly Value[], type: Type): readonly Value[] =>
+    children.map((child: Value, index: number): Value =>
+      child.kind === type.kind && "value" in child
+        ? child
+        : convertAt(child, type, { parent, container, key: keys?.[index] ?? index }),
+    );
+  const items = convertAll(isMapping(container) ? [...container.entries.values()] : container.items, wanted);
+  if (!hasAny(wanted)) return { items, element: plain(wanted) };
+  const types = items.map(typeOf).filter((type: Type): boolean => type.kind !== "any");
+  if (types.length === 0) return { items, element: wanted.kind === "any" ? (container.element ?? ANY) : plain(wanted) };
+  const element = unify(types) ?? refuse(container, parent, "must have elements that are all of one type");
+  return { items: convertAll(items, element), element };
+}
+
+function toCollection(value: Value, type: Type & { readonly element: Type }, path: Path | undefined): Value {
+  if (!(isMapping(value) || isSequence(value)) || isMapping(value) !== (type.kind === "map")) {
+    return mismatch(value, type, path);
+  }
+  const hasElementType = value.element && plain(type.element) === type.element && sameType(value.element, type.element);
+  if (value.kind === type.kind && (hasElementType || type.element.kind === "any")) return value;
+  if (isMapping(value) && value.otherAttribute && type.element.kind === "any") return value;
+  const { items, element } = toElements(value, type.element, path);
+  const { origin, sensitive } = value;
+  if (isMapping(value)) {
+    const entries = new Map<string, Value>();
+    for (const key of value.entries.keys()) entries.set(key, items[entries.size]!);
+    const { keyOrigins, otherAttribute } = value;
+    return { kind: "map", entries, element, keyOrigins, otherAttribute, origin, sensitive };
+  }
+  if (type.kind === "set") return inherit(makeSet(items, element), value);
+  const unknown = unknownInSet(value);
+  if (unknown) return inherit(spreadUnknown(unknown, { kind: "list", element }), value);
+  return { kind: "list", items, element, origin, sensitive };
+}
+
+function toObject(value: Value, type: Type & { readonly kind: "object" }, parent: Path | undefined): Value {
+  if (!isMapping(value)) return mismatch(value, type, parent);
+  if (type.opaque) return value;
+  const entries = new Map<string, Value>();
+  for (const [key, attribute] of type.attributes) {
+    let given = value.entries.get(key) ?? otherAttributeOf(value, key);
+    if (given === undefined && !attribute.optional) refuse(value, parent, `must have the attribute "${key}"`);
+    if (given === undefined || given.kind === "null") given = attribute.default ?? given;
+    const path = { parent, container: value, key };
+    entries.set(key, given ? convertAt(given, attribute.type, path) : { kind: "null", type: plain(attribute.type) });
+  }
+  return { kind: "object", entries, keyOrigins: value.keyOrigins, origin: value.origin, sensitive: value.sensitive };
+}
+
+/** An attribute of a resource or a module call beyond its entries. Undefined if it certainly has none of that name. */
+export function otherAttributeOf(mapping: MappingValue, name: string): Value | undefined {
+  try {
+    return mapping.otherAttribute?.(name);
+  } catch (error) {
+    if (error instanceof ValueError) return undefined;
+    throw error;
+  }
+}
+
+function convertAt(value: Value, type: Type, path: Path | undefined): Value {
+  if (type.kind === "any") return value;
+  if (value.kind === "null" || value.kind === "unknown") {
+    if (!mayConvert(value.type, type)) mismatch(value, type, path);
+    if (value.type.kind === type.kind && "element" in type && type.element.kind === "any") return value;
+    const keepsPrefix = value.kind === "null" || type.kind === "string";
+    return keepsPrefix ? { ...value, type: plain(type) } : spreadUnknown(value, plain(type));
+  }
+  if ("element" in type) return toCollection(value, type, path);
+  if (type.kind === "object") return toObject(value, type, path);
+  if (type.kind !== "tuple") return value.kind === type.kind ? value : toPrimitive(value, type, path);
+  if (value.kind !== "tuple") return mismatch(value, type, path);
+  if (value.items.length !== type.elements.length) refuse(value, path, `must have ${type.elements.length} elements`);
+  const convertItem = (item: Value, key: number): Value =>
+    convertAt(item, type.elements[key]!, { parent: path, container: value, key });
+  return { ...value, items: value.items.map(convertItem) };
+}
+
+// A large collection is often converted once for each of its own entries: in a loop, or as a module's argument.
+const conversions = new WeakMap<object, WeakMap<Type, Value>>();
+
+/** Converts as Terraform does for a variable or an argument, and fills in the defaults of `optional()`. */
+export function convert(value: Value, type: Type): Value {
+  if (type.kind === "any") return value;
+  if (!(isSequence(value) || isMapping(value)) || (isMapping(value) && value.otherAttribute)) {
+    return convertAt(value, type, undefined);
+  }
+  checkWalkable(value);
+  const children = isSequence(value) ? value.items : value.entries;
+  const size = "size" in children ? children.size : children.length;
+  if (size <= WORTH_REMEMBERING || value.sensitive) return convertAt(value, type, undefined);
+  const results = conversions.get(children) ?? new WeakMap<Type, Value>();
+  conversions.set(children, results);
+  const result = results.get(type) ?? convertAt(value, type, undefined);
+  results.set(type, result);
+  return result.origin === value.origin ? result : { ...result, origin: value.origin };
+}

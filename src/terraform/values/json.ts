@@ -1,0 +1,141 @@
+import {
+  boolValue,
+  isSequence,
+  NULL,
+  numberValue,
+  objectValue,
+  stringValue,
+  tupleValue,
+  type Value,
+  ValueError,
+} from "../value.ts";
+import { sortedKeys } from "./compare.ts";
+import { checkCollectionSize, checkStringLength, checkValueDepth, checkValueSize } from "./limits.ts";
+import { checkWalkable } from "./marks.ts";
+import { approximate, formatNumber, parseNumber, toNumeric } from "./number.ts";
+
+export type Json = string | number | boolean | null | readonly Json[] | { readonly [key: string]: Json };
+
+function fromPlain(plain: unknown, depth: number): Value {
+  if (typeof plain === "string") return stringValue(plain.normalize());
+  if (typeof plain === "number" || typeof plain === "bigint") return numberValue(toNumeric(plain));
+  if (typeof plain === "boolean") return boolValue(plain);
+  if (typeof plain !== "object" || plain === null) return NULL;
+  checkValueDepth(depth);
+  if (Array.isArray(plain)) return tupleValue(plain.map((item: unknown): Value => fromPlain(item, depth + 1)));
+  const entries = new Map<string, Value>();
+  for (const [key, entry] of Object.entries(plain)) entries.set(key.normalize(), fromPlain(entry, depth + 1));
+  return objectValue(entries);
+}
+
+/** Arrays become tuples, and objects stay objects. */
+export const fromJson = (plain: unknown): Value => fromPlain(plain, 1);
+
+function toPlain(value: Value): Json {
+  if (value.kind === "null" || value.kind === "unknown") return null;
+  if (value.kind === "number") return approximate(value.value);
+  if (value.kind === "string" || value.kind === "bool") return value.value;
+  if (isSequence(value)) return value.items.map(toPlain);
+  const entries = sortedKeys(value).map((key: string): [string, Value] => [key, value.entries.get(key)!]);
+  return Object.fromEntries(
+    entries
+      .filter(([, entry]: [string, Value]): boolean => entry.kind !== "unknown")
+      .map(([key, entry]: [string, Value]): [string, Json] => [key, toPlain(entry)]),
+  );
+}
+
+/** As in `terraform show -json`: unknown entries are left out, and unknown items are null. Sensitive values are kept. */
+export function toJson(value: Value): Json {
+  checkWalkable(value);
+  return toPlain(value);
+}
+
+/** Go escapes what HTML and JavaScript would misread. */
+export function encodeJsonString(text: string): string {
+  const escape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return JSON.stringify(text).replace(/[<>&\u2028\u2029]/g, escape);
+}
+
+function encode(value: Value): string {
+  if (value.kind === "unknown") throw new ValueError("An unknown value cannot be written as JSON");
+  if (value.kind === "null") return "null";
+  if (value.kind === "string") return encodeJsonString(value.value);
+  if (value.kind === "bool") return String(value.value);
+  if (value.kind === "number") {
+    const text = formatNumber(value.value);
+    if (text.endsWith("Inf")) throw new ValueError("Infinity cannot be written as JSON");
+    return text;
+  }
+  let length = 0;
+  const counted = (text: string): string => {
+    checkStringLength((length += text.length));
+    return text;
+  };
+  if (isSequence(value)) return `[${value.items.map((item: Value): string => counted(encode(item))).join(",")}]`;
+  const entry = (key: string): string => counted(`${encodeJsonString(key)}:${encode(value.entries.get(key)!)}`);
+  return `{${sortedKeys(value).map(entry).join(",")}}`;
+}
+
+/** As `jsonencode` writes a wholly known value. */
+export function encodeJson(value: Value): string {
+  checkWalkable(value);
+  return encode(value);
+}
+
+/** `JSON.parse` rounds numbers and knows no limits, so it reads only the strings. Errors never quote the text. */
+export function parseJson(text: string): Value {
+  const token = /[ \t\r\n]*(-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?|true|false|null|[^]|$)/y;
+  let size = 0;
+  const next = (): string => token.exec(text)![1]!;
+  const fail = (): never => {
+    throw new ValueError(`The JSON is not valid at line ${text.slice(0, token.lastIndex).split("\n").length}`);
+  };
+
+  function readString(): string {
+    const start = token.lastIndex - 1;
+    let end = start + 1;
+    while (end < text.length && text[end] !== '"') end += text[end] === "\\" ? 2 : 1;
+    try {
+      const parsed = JSON.parse(text.slice(start, end + 1)) as string;
+      token.lastIndex = end + 1;
+      return parsed.replace(/\p{Surrogate}/gu, "\uFFFD").normalize();
+    } catch {
+      return fail();
+    }
+  }
+
+  function readMembers(close: string, readMember: (first: string) => number): void {
+    let first = next();
+    if (first === close) return;
+    for (; ; first = next()) {
+      checkCollectionSize(readMember(first));
+      const separator = next();
+      if (separator === close) return;
+      if (separator !== ",") fail();
+    }
+  }
+
+  function read(first: string, depth: number): Value {
+    checkValueSize(++size);
+    if (first === '"') return stringValue(readString());
+    if (first === "null") return NULL;
+    if (first === "true" || first === "false") return boolValue(first === "true");
+    if (first !== "[" && first !== "{") return numberValue(parseNumber(first) ?? fail());
+    checkValueDepth(depth);
+    if (first === "[") {
+      const items: Value[] = [];
+      readMembers("]", (start: string): number => items.push(read(start, depth + 1)));
+      return tupleValue(items);
+    }
+    const entries = new Map<string, Value>();
+    readMembers("}", (start: string): number => {
+      const key = start === '"' ? readString() : fail();
+      if (next() !== ":") fail();
+      return entries.set(key, read(next(), depth + 1)).size;
+    });
+    return objectValue(entries);
+  }
+
+  const value = read(next(), 1);
+  return next() === "" ? value : fail();
+}

@@ -1,0 +1,119 @@
+import type { Range } from "../../hcl/source.ts";
+import { ANY, type Type } from "../type.ts";
+import { isMapping, isSequence, type Marks, type UnknownValue, type Value } from "../value.ts";
+import { checkStringLength, checkValueDepth, checkValueSize } from "./limits.ts";
+
+/** What a collection holds at any depth. */
+interface Contents {
+  unknown: UnknownValue | undefined;
+  sensitive: boolean;
+  /** Whether a resource or a module call was passed over. */
+  incomplete: boolean;
+  elements: number;
+  characters: number;
+  depth: number;
+}
+
+/** Smaller collections are cheaper to walk again than to remember. */
+export const WORTH_REMEMBERING: number = 24;
+
+// Keyed by `items` or `entries`, which copies of a value with other marks share.
+const shallowContents = new WeakMap<object, Contents>();
+const forcedContents = new WeakMap<object, Contents>();
+
+const nothing = (): Contents => ({
+  unknown: undefined,
+  sensitive: false,
+  incomplete: false,
+  elements: 0,
+  characters: 0,
+  depth: 0,
+});
+
+function addTo(total: Contents, value: Value, force: boolean, level: number): Contents {
+  total.elements++;
+  if (value.sensitive) total.sensitive = true;
+  if (value.kind === "string") total.characters += value.value.length;
+  else if (value.kind === "unknown") total.unknown ??= value;
+  else if (isMapping(value) && value.otherAttribute && !force) total.incomplete = true;
+  else if (isMapping(value) || isSequence(value)) {
+    const inner = contentsOf(isMapping(value) ? value.entries : value.items, force, level + 1);
+    total.unknown ??= inner.unknown;
+    total.sensitive ||= inner.sensitive;
+    total.incomplete ||= inner.incomplete;
+    total.elements += inner.elements;
+    total.characters += inner.characters;
+    total.depth = Math.max(total.depth, inner.depth + 1);
+    checkValueDepth(total.depth);
+  }
+  return total;
+}
+
+function contentsOf(children: ReadonlyMap<string, Value> | readonly Value[], force: boolean, level: number): Contents {
+  const cache = force ? forcedContents : shallowContents;
+  const known = cache.get(children);
+  if (known) return known;
+  checkValueDepth(level);
+  const total = nothing();
+  children.forEach((child: Value, key: string | number): void => {
+    if (typeof key === "string") total.characters += key.length;
+    addTo(total, child, force, level);
+  });
+  if (total.elements > WORTH_REMEMBERING) cache.set(children, total);
+  return total;
+}
+
+/** Leaves resources and module calls unevaluated, and so says nothing of what is inside them. */
+export const evaluatedContents = (value: Value): Readonly<Contents> => addTo(nothing(), value, false, 0);
+
+function allContents(value: Value): Readonly<Contents> {
+  const contents = evaluatedContents(value);
+  return contents.incomplete ? addTo(nothing(), value, true, 0) : contents;
+}
+
+/** At any depth. This evaluates the resources and module calls in the value. */
+export function firstUnknown(value: Value): UnknownValue | undefined {
+  if (value.kind === "unknown") return value;
+  return isMapping(value) || isSequence(value) ? allContents(value).unknown : undefined;
+}
+
+/** At any depth. This evaluates the resources and module calls in the value. */
+export function isSensitive(value: Value): boolean {
+  return value.sensitive === true || ((isMapping(value) || isSequence(value)) && allContents(value).sensitive);
+}
+
+/** A value can hold one collection many times over, and so be far larger to walk than it was to build. */
+export function checkWalkable(value: Value): void {
+  const { elements, characters } = evaluatedContents(value);
+  checkValueSize(elements);
+  checkStringLength(characters);
+}
+
+export function markSensitive<Marked extends Value>(value: Marked, sensitive: boolean | undefined): Marked {
+  return sensitive && !value.sensitive ? { ...value, sensitive } : value;
+}
+
+/** Sensitive if an input itself is; without an origin of its own, it takes the first that an input has. */
+export function inherit<Marked extends Value>(result: Marked, ...inputs: readonly Marks[]): Marked {
+  let { origin, sensitive } = result;
+  for (const input of inputs) {
+    origin ??= input.origin;
+    if (input.sensitive) sensitive = true;
+  }
+  return origin === result.origin && sensitive === result.sensitive ? result : { ...result, origin, sensitive };
+}
+
+/** The unknown result of an operation on an unknown input. */
+export function spreadUnknown(input: UnknownValue, type: Type = ANY): UnknownValue {
+  return { kind: "unknown", type, reason: input.reason, origin: input.origin, sensitive: input.sensitive };
+}
+
+/**
+ * The origin for a value computed at `site`. What is written at the site is the same for every entry, and names
+ * usually end in their own part, so it is the last input that comes from elsewhere.
+ */
+export function varyingOrigin(inputs: readonly Marks[], site: Range | undefined): Range | undefined {
+  const isElsewhere = ({ origin }: Marks): boolean =>
+    origin !== undefined && (origin.file !== site?.file || origin.start < site.start || origin.end > site.end);
+  return (inputs.findLast(isElsewhere) ?? inputs.find(({ origin }: Marks): boolean => origin !== undefined))?.origin;
+}

@@ -1,0 +1,65 @@
+import { BOOL, NUMBER } from "../type.ts";
+import {
+  type BoolValue,
+  boolValue,
+  type NumberValue,
+  numberValue,
+  type UnknownValue,
+  type Value,
+  ValueError,
+} from "../value.ts";
+import { equals } from "./compare.ts";
+import { convert } from "./convert.ts";
+import { evaluatedContents, inherit, markSensitive, spreadUnknown } from "./marks.ts";
+import { arithmetic, type ArithmeticOperator, compareNumbers, negate } from "./number.ts";
+
+type OrderOperator = "<" | "<=" | ">" | ">=";
+export type UnaryOperator = "-" | "!";
+export type BinaryOperator = ArithmeticOperator | OrderOperator | "==" | "!=" | "&&" | "||";
+
+function present(value: Value): Value {
+  if (value.kind === "null") throw new ValueError("An operand must not be null", undefined, value.origin);
+  return value;
+}
+
+const asNumber = (value: Value): NumberValue | UnknownValue =>
+  convert(present(value), NUMBER) as NumberValue | UnknownValue;
+const asBool = (value: Value): BoolValue | UnknownValue => convert(present(value), BOOL) as BoolValue | UnknownValue;
+
+export function unaryOperation(operator: UnaryOperator, operand: Value): Value {
+  const value = operator === "-" ? asNumber(operand) : asBool(operand);
+  if (value.kind === "unknown") return value;
+  return value.kind === "number" ? { ...value, value: negate(value.value) } : { ...value, value: !value.value };
+}
+
+/** Either operand can settle the result, whatever the other is. */
+function logic(decisive: boolean, left: Value, right: Value): Value {
+  const operands = [convert(left, BOOL), convert(right, BOOL)];
+  if (operands.some((operand: Value): boolean => operand.kind === "bool" && operand.value === decisive)) {
+    return boolValue(decisive);
+  }
+  return operands.map(present).find((operand: Value): boolean => operand.kind === "unknown") ?? boolValue(!decisive);
+}
+
+function isOrdered(operator: OrderOperator, order: number): boolean {
+  return order === 0 ? operator.endsWith("=") : order < 0 === operator.startsWith("<");
+}
+
+function unmarkedOperation(operator: BinaryOperator, left: Value, right: Value): Value {
+  if (operator === "&&" || operator === "||") return logic(operator === "||", left, right);
+  if (operator === "==" || operator === "!=") {
+    const same = equals(left, right);
+    const sensitive = evaluatedContents(left).sensitive || evaluatedContents(right).sensitive;
+    return markSensitive(operator === "==" ? same : unaryOperation("!", same), sensitive);
+  }
+  const isOrder = operator === "<" || operator === "<=" || operator === ">" || operator === ">=";
+  const [first, second] = [asNumber(left), asNumber(right)];
+  if (first.kind === "unknown") return spreadUnknown(first, isOrder ? BOOL : NUMBER);
+  if (second.kind === "unknown") return spreadUnknown(second, isOrder ? BOOL : NUMBER);
+  if (isOrder) return boolValue(isOrdered(operator, compareNumbers(first.value, second.value)));
+  return numberValue(arithmetic(operator, first.value, second.value));
+}
+
+export function binaryOperation(operator: BinaryOperator, left: Value, right: Value): Value {
+  return inherit(unmarkedOperation(operator, left, right), left, right);
+}
