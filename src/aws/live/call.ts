@@ -1,0 +1,59 @@
+import { asCode, property } from "../../io/error-code.ts";
+import type { LaneLimits } from "../../io/lane.ts";
+import { type Call, ReadFailure, Setback, statusSetback, transportSetback } from "../../io/retry.ts";
+
+const THROTTLED = /^(Throttling|ThrottlingException|RequestLimitExceeded|TooManyRequestsException|SlowDown)$/;
+const PASSING = /^(RequestTimeout|IDPCommunicationErrorException)$/;
+const EXPIRED = /^(ExpiredToken|ExpiredTokenException|RequestExpired|TokenRefreshRequired|TokenProviderError)$/;
+const REJECTED = /^(InvalidClientTokenId|InvalidAccessKeyId|InvalidToken|SignatureDoesNotMatch)$/;
+const ABSENT = /^(NoSuchEntity|NoSuchEntityException|NoSuchBucket)$/;
+const SIGN_IN = "Sign in again (`aws sso login`), or set AWS_PROFILE, or AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY.";
+
+/** A listing has one request in flight and so paces itself; this only bounds the sockets of a whole fleet. */
+const FLEET: LaneLimits = { name: "aws", concurrency: 32 };
+
+/** For calls made object by object. IAM publishes no rate; ten a second is the usual budget for an account. */
+export function accountLane(account: string): LaneLimits {
+  return { name: `aws ${account}`, concurrency: 8, quota: { calls: 300, windowMs: 30_000 } };
+}
+
+export function errorName(error: unknown): string {
+  return asCode(property(error, "name")) ?? "Error";
+}
+
+function diagnose(error: unknown, action: string, permission: string): ReadFailure | Setback {
+  const code = errorName(error);
+  const status = property(error, "$metadata", "httpStatusCode");
+  const failure = (kind: ReadFailure["kind"], why: string, remedy: string): ReadFailure =>
+    new ReadFailure(kind, `Could not ${action}: ${why}.`, remedy);
+
+  if (code === "CredentialsProviderError")
+    return failure("no-credentials", "no usable credentials were found", SIGN_IN);
+  if (EXPIRED.test(code)) return failure("expired", "the credentials have expired", SIGN_IN);
+  if (REJECTED.test(code)) return failure("no-credentials", `AWS rejected the credentials (${code})`, SIGN_IN);
+  if (THROTTLED.test(code)) return new Setback("throttled");
+  if (PASSING.test(code)) return new Setback("server", code);
+  if (ABSENT.test(code)) return failure("absent", `it does not exist (${code})`, "Check the name and the account.");
+  if (code === "RequestTimeTooSkewed") return failure("failed", "this machine's clock is wrong", "Set the clock.");
+  if (typeof status !== "number" || status < 300) return transportSetback(error);
+  if (status === 403 || code.startsWith("AccessDenied")) {
+    return failure("denied", `access denied; it needs ${permission}`, `Allow ${permission} for the caller.`);
+  }
+  const remedy = "Check the region, any encryption key, and the AWS_ENDPOINT_URL variables.";
+  return statusSetback(status) ?? failure("failed", `AWS answered HTTP ${status} (${code})`, remedy);
+}
+
+export function awsCall(action: string, permission: string, lane: LaneLimits = FLEET): Call {
+  return { action, lane, diagnose: (error: unknown): ReadFailure | Setback => diagnose(error, action, permission) };
+}
+
+/** The SDK reads an empty or HTML reply with status 200 as a result in which every field is absent. */
+export function present<T>(field: T | undefined): T {
+  if (field === undefined) throw new Setback("malformed");
+  return field;
+}
+
+/** The token of the next page, if there is one. */
+export function nextMarker(isTruncated: boolean | undefined, marker: string | undefined): string | undefined {
+  return present(isTruncated) ? present(marker || undefined) : undefined;
+}

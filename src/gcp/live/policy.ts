@@ -1,0 +1,101 @@
+import * as v from "valibot";
+import { validName } from "../../io/read-failure.ts";
+import { conditionText, type Grant, keyOf } from "../../model/item.ts";
+import { type Api, FOLDERS, IAM, RESOURCE_MANAGER, shaped, STORAGE } from "./call.ts";
+import type { GcpClient, RequestOptions } from "./client.ts";
+import { canonicalMember } from "./member.ts";
+import { isServiceAccount, lastName, TARGET } from "./names.ts";
+import { folders, iam, resourceManager, storage } from "./sdk.ts";
+
+/** Below version 3, conditions vanish from the reply. */
+const VERSION = 3;
+const text = v.nullish(v.string(), "");
+const Policy = v.object({
+  // An empty policy has nothing else.
+  etag: v.string(),
+  bindings: v.nullish(
+    v.array(
+      v.object({
+        // This mark stands for a condition that the reply left out.
+        role: v.pipe(v.string(), v.excludes("_withcond_")),
+        members: v.nullish(v.array(v.string()), []),
+        condition: v.nullish(v.object({ title: text, description: text, expression: text })),
+      }),
+    ),
+    [],
+  ),
+});
+type Policy = v.InferOutput<typeof Policy>;
+type Reply = Promise<{ readonly data: unknown }>;
+
+interface PolicySource {
+  readonly api: Api;
+  /** The permission's name, less its verb. */
+  readonly resourceType: string;
+  get(resource: string, options: RequestOptions): Reply;
+}
+
+const requestBody = { options: { requestedPolicyVersion: VERSION } };
+const SERVICE_ACCOUNT: PolicySource = {
+  api: IAM,
+  resourceType: "iam.serviceAccounts",
+  get: (resource: string, options: RequestOptions): Reply =>
+    iam.projects.serviceAccounts.getIamPolicy({ resource, "options.requestedPolicyVersion": VERSION }, options),
+};
+const PROJECT: PolicySource = {
+  api: RESOURCE_MANAGER,
+  resourceType: "resourcemanager.projects",
+  get: (resource: string, options: RequestOptions): Reply =>
+    resourceManager.projects.getIamPolicy({ resource: lastName(resource), requestBody }, options),
+};
+const FOLDER: PolicySource = {
+  api: FOLDERS,
+  resourceType: "resourcemanager.folders",
+  get: (resource: string, options: RequestOptions): Reply => folders.getIamPolicy({ resource, requestBody }, options),
+};
+const ORGANIZATION: PolicySource = {
+  api: RESOURCE_MANAGER,
+  resourceType: "resourcemanager.organizations",
+  get: (resource: string, options: RequestOptions): Reply =>
+    resourceManager.organizations.getIamPolicy({ resource, requestBody }, options),
+};
+const BUCKET: PolicySource = {
+  api: STORAGE,
+  resourceType: "storage.buckets",
+  get: (resource: string, options: RequestOptions): Reply =>
+    storage.buckets.getIamPolicy({ bucket: lastName(resource), optionsRequestedPolicyVersion: VERSION }, options),
+};
+
+function sourceOf(target: string): PolicySource {
+  if (isServiceAccount(target)) return SERVICE_ACCOUNT;
+  if (target.startsWith("projects/")) return PROJECT;
+  if (target.startsWith("folders/")) return FOLDER;
+  return target.startsWith("b/") ? BUCKET : ORGANIZATION;
+}
+
+/** Each grant once, although bindings may repeat. Throws ReadFailure. */
+export async function readGrants(client: GcpClient, scope: string, target: string): Promise<readonly Grant[]> {
+  const source = sourceOf(validName(`resource name ${JSON.stringify(target)}`, target, TARGET));
+  const { bindings } = await client.read(
+    { api: source.api, action: `read the policy of ${target}`, permission: `${source.resourceType}.getIamPolicy` },
+    async (options: RequestOptions): Promise<Policy> => shaped(Policy, await source.get(target, options)),
+  );
+  const grants = new Map<string, Grant>();
+  for (const binding of bindings) {
+    const condition = binding.condition ? conditionText(binding.condition) : "";
+    for (const member of binding.members) {
+      const holder = canonicalMember(member);
+      const grant: Grant = {
+        type: "gcp-grant",
+        scope,
+        holderType: "member",
+        holder,
+        held: binding.role,
+        target,
+        condition,
+      };
+      grants.set(keyOf(grant), grant);
+    }
+  }
+  return [...grants.values()];
+}

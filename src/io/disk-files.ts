@@ -1,0 +1,49 @@
+import { type Dirent, readdirSync, statSync } from "node:fs";
+import { join, resolve } from "node:path";
+import type { Files } from "../terraform/files.ts";
+import { fileError, isAbsent } from "./file-error.ts";
+import { readPolicy } from "./read-policy.ts";
+import { readRegularFile, SOURCE_LIMIT_BYTES } from "./read.ts";
+
+export interface DiskFilesOptions {
+  readonly cwd: string;
+  /** Folders in which file functions may read anything. */
+  readonly allowRead: readonly string[];
+}
+
+interface FolderEntry {
+  readonly name: string;
+  readonly isDirectory: boolean;
+}
+
+function isFolder(path: string): boolean {
+  try {
+    return statSync(path).isDirectory();
+  } catch {
+    return false;
+  }
+}
+
+export function listFolder(folder: string, shownAs: string): readonly FolderEntry[] | undefined {
+  try {
+    return readdirSync(folder, { withFileTypes: true }).map((entry: Dirent): FolderEntry => {
+      const isDirectory = entry.isSymbolicLink() ? isFolder(join(folder, entry.name)) : entry.isDirectory();
+      return { name: entry.name, isDirectory };
+    });
+  } catch (error) {
+    if (isAbsent(error)) return undefined;
+    throw fileError("read", shownAs, error);
+  }
+}
+
+/** The work tree. What exists but cannot be read throws IamDriftError, so that it never passes for absent. */
+export function diskFiles({ cwd, allowRead }: DiskFilesOptions): Files {
+  const absolute = (path: string): string => resolve(cwd, path);
+  return {
+    absolute,
+    list: (directory: string): readonly FolderEntry[] | undefined => listFolder(absolute(directory), directory),
+    read: (path: string): Uint8Array | undefined =>
+      isFolder(absolute(path)) ? undefined : readRegularFile(absolute(path), SOURCE_LIMIT_BYTES, path),
+    mayRead: readPolicy(cwd, allowRead),
+  };
+}

@@ -1,0 +1,86 @@
+import { existsSync } from "node:fs";
+import { basename, dirname, extname, join } from "node:path";
+import { IamDriftError } from "../model/error.ts";
+import { checkSize } from "./file-error.ts";
+import { records, runGit } from "./git-command.ts";
+import { SOURCE_LIMIT_BYTES } from "./read.ts";
+
+interface Entry {
+  readonly kind: "file" | "link" | "folder" | "submodule";
+  readonly repository: string;
+  readonly id: string;
+  readonly size: number;
+}
+
+const KINDS: Readonly<Record<string, Entry["kind"]>> = { "120000": "link", "040000": "folder", "160000": "submodule" };
+const READ_AHEAD_BYTES = 2 ** 16;
+
+function incomplete(repository: string): IamDriftError {
+  return new IamDriftError(
+    "file",
+    `The clone in ${repository} lacks some files of the base revision.`,
+    "Fetch its whole history, without --depth or --filter. In GitHub Actions set fetch-depth: 0 on actions/checkout.",
+  );
+}
+
+/** One commit's entries, under the absolute paths that they would have in the work tree. */
+export class GitTree {
+  readonly #folders = new Map<string, Map<string, Entry>>();
+  readonly #contents = new Map<string, Buffer>();
+
+  constructor(repository: string, commit: string) {
+    this.#addCommit(repository, commit);
+  }
+
+  /** Undefined if it is not a folder. The folders above it must have been entered first. */
+  folder(path: string): ReadonlyMap<string, Entry> | undefined {
+    const entry = this.#folders.get(dirname(path))?.get(basename(path));
+    if (entry?.kind === "submodule" && !this.#folders.has(path) && existsSync(join(path, ".git"))) {
+      this.#addCommit(path, entry.id);
+    }
+    return this.#folders.get(path);
+  }
+
+  /** A file's bytes or a link's target. Small neighbours of the same kind come along, as they are wanted next. */
+  content(path: string, kind: "file" | "link"): Buffer | undefined {
+    const folder = this.folder(dirname(path));
+    const entry = folder?.get(basename(path));
+    if (!folder || entry?.kind !== kind) return undefined;
+    checkSize(path, entry.size, SOURCE_LIMIT_BYTES);
+    if (!this.#contents.has(entry.id)) {
+      const ids = new Set([entry.id]);
+      for (const [name, other] of folder) {
+        if (other.kind === kind && other.size <= READ_AHEAD_BYTES && extname(name) === extname(path)) ids.add(other.id);
+      }
+      this.#load(entry.repository, [...ids]);
+    }
+    return this.#contents.get(entry.id);
+  }
+
+  #addCommit(repository: string, commit: string): void {
+    const listing = runGit(repository, ["ls-tree", "-r", "-t", "-l", "-z", "--full-tree", commit]);
+    if (!listing.ok) throw incomplete(repository);
+    this.#folders.set(repository, new Map());
+    for (const record of records(listing.output)) {
+      const tab = record.indexOf("\t");
+      const [mode = "", , id = "", size]: readonly string[] = record.slice(0, tab).split(/ +/);
+      const path = join(repository, record.slice(tab + 1));
+      const kind = KINDS[mode] ?? "file";
+      if (kind === "folder") this.#folders.set(path, new Map());
+      this.#folders.get(dirname(path))?.set(basename(path), { kind, repository, id, size: Number(size) });
+    }
+  }
+
+  #load(repository: string, ids: readonly string[]): void {
+    const batch = runGit(repository, ["cat-file", "--batch=%(objectsize)"], `${ids.join("\n")}\n`);
+    if (!batch.ok) throw incomplete(repository);
+    let offset = 0;
+    for (const id of ids) {
+      const start = batch.output.indexOf("\n", offset) + 1;
+      const size = Number(batch.output.toString("utf8", offset, start));
+      if (Number.isNaN(size)) throw incomplete(repository);
+      this.#contents.set(id, batch.output.subarray(start, start + size));
+      offset = start + size + 1;
+    }
+  }
+}

@@ -1,0 +1,90 @@
+import { join, resolve } from "node:path";
+import { IamDriftError } from "../model/error.ts";
+import type { Files } from "../terraform/files.ts";
+import { type GitResult, repositoryOf, runGit } from "./git-command.ts";
+import { GitTree } from "./git-tree.ts";
+import { followLinks, linkOnDisk, namesBelow } from "./paths.ts";
+import { isStateName } from "./read-policy.ts";
+
+export interface GitFilesOptions {
+  readonly cwd: string;
+  /** A folder in the repository. */
+  readonly directory: string;
+  readonly ref: string;
+  /** Serves what no revision holds: `.terraform/` and paths outside the repository. */
+  readonly fallback: Files;
+}
+
+function repositoryAround(directory: string): string | undefined {
+  return repositoryOf(followLinks(directory) ?? directory);
+}
+
+function findCommit(repository: string, ref: string): GitResult {
+  return runGit(repository, ["rev-parse", "--verify", "--quiet", `${ref}^{commit}`]);
+}
+
+/** The commit that is checked out; undefined outside a repository. */
+export function gitCommit(directory: string): string | undefined {
+  const repository = repositoryAround(resolve(directory));
+  const found = repository === undefined ? undefined : findCommit(repository, "HEAD");
+  return found?.ok ? found.output.toString().trim() : undefined;
+}
+
+function openTree(repository: string, ref: string): GitTree {
+  if (!/^[^-^\0][^\0]*$/.test(ref)) {
+    throw new IamDriftError("usage", `"${ref}" is not a git revision.`, "Give a branch, tag or commit, such as main.");
+  }
+  const found = findCommit(repository, ref);
+  if (found.ok) return new GitTree(repository, found.output.toString().trim());
+  if (found.complaint !== "") throw new IamDriftError("file", `Cannot read the revision "${ref}": ${found.complaint}`);
+  throw new IamDriftError(
+    "usage",
+    `This clone has no revision "${ref}".`,
+    "Check its spelling, or get it with `git fetch origin BRANCH`. A shallow clone needs `git fetch --unshallow`; " +
+      "in GitHub Actions set fetch-depth: 0 on actions/checkout.",
+  );
+}
+
+/** The files of a revision. The work tree and the index are not touched. */
+export function gitFiles({ cwd, directory, ref, fallback }: GitFilesOptions): Files {
+  const repository = repositoryAround(resolve(cwd, directory));
+  if (repository === undefined) {
+    throw new IamDriftError("usage", `${directory} is not in a git repository.`, "Run it in a clone, or drop --base.");
+  }
+  const tree = openTree(repository, ref);
+  const isVersioned = (path: string): boolean => namesBelow(repository, path)?.includes(".terraform") === false;
+  const linkAt = (path: string): string | undefined =>
+    isVersioned(path) ? tree.content(path, "link")?.toString() : linkOnDisk(path);
+  const locate = (path: string): string | undefined => followLinks(resolve(cwd, path), linkAt);
+
+  const isFolder = (path: string): boolean => {
+    const real = locate(path);
+    return real !== undefined && (isVersioned(real) ? tree.folder(real) : fallback.list(real)) !== undefined;
+  };
+  return {
+    absolute: (path: string): string => fallback.absolute(path),
+    list(path: string): ReturnType<Files["list"]> {
+      const real = locate(path);
+      if (real === undefined) return undefined;
+      if (!isVersioned(real)) return fallback.list(real);
+      const folder = tree.folder(real);
+      if (!folder) return undefined;
+      const entries: { name: string; isDirectory: boolean }[] = [];
+      for (const [name, { kind }] of folder) {
+        entries.push({ name, isDirectory: kind === "link" ? isFolder(join(real, name)) : kind !== "file" });
+      }
+      return entries;
+    },
+    read(path: string): Uint8Array | undefined {
+      const real = locate(path);
+      if (real === undefined) return undefined;
+      return isVersioned(real) ? tree.content(real, "file") : fallback.read(real);
+    },
+    mayRead(path: string, moduleDirectories: readonly string[]): boolean {
+      const real = locate(path);
+      if (real === undefined) return false;
+      const isTracked = isVersioned(real) && !namesBelow(repository, real)?.some(isStateName);
+      return isTracked || fallback.mayRead(real, moduleDirectories);
+    },
+  };
+}

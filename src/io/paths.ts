@@ -1,0 +1,55 @@
+import { readlinkSync } from "node:fs";
+import { dirname, isAbsolute, join, parse, relative, sep } from "node:path";
+
+const MOST_LINKS = 40;
+
+/** The names that lead from a folder down to a path: none for the folder itself, undefined if it is elsewhere. */
+export function namesBelow(folder: string, path: string): readonly string[] | undefined {
+  const rest = relative(folder, path);
+  const names = rest === "" ? [] : rest.split(sep);
+  return names[0] === ".." || isAbsolute(rest) ? undefined : names;
+}
+
+export function isWithin(folder: string, path: string): boolean {
+  return namesBelow(folder, path) !== undefined;
+}
+
+export function linkOnDisk(path: string): string | undefined {
+  try {
+    return readlinkSync(path);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Like realpath, but the path need not exist, and links may come from elsewhere. Undefined if they form a loop. */
+export function followLinks(
+  absolute: string,
+  linkAt: (path: string) => string | undefined = linkOnDisk,
+): string | undefined {
+  let current = "";
+  const pending: string[] = [];
+  const enter = (path: string): void => {
+    const { root } = parse(path);
+    if (root !== "") current = root;
+    for (const name of path.slice(root.length).replaceAll(sep, "/").split("/").toReversed()) pending.push(name);
+  };
+  enter(absolute);
+  let links = 0;
+  for (let name = pending.pop(); name !== undefined; name = pending.pop()) {
+    const next = name === ".." ? dirname(current) : join(current, name);
+    const link = linkAt(next);
+    if (link === undefined) current = next;
+    else if (++links > MOST_LINKS) return undefined;
+    else enter(link);
+  }
+  return current;
+}
+
+/** The descriptor that a path such as /dev/stdout, or a shell's `<(…)`, stands for. */
+export function descriptorOf(path: string): number | undefined {
+  const standard = ["/dev/stdin", "/dev/stdout", "/dev/stderr"].indexOf(path);
+  if (standard >= 0) return standard;
+  const digits = /^\/(?:dev|proc\/self)\/fd\/(\d+)$/.exec(path)?.[1];
+  return digits === undefined ? undefined : Number(digits);
+}

@@ -1,0 +1,189 @@
+import { setMaxListeners } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
+import { systemCode } from "./error-code.ts";
+import { Lane, type LaneLimits } from "./lane.ts";
+import { ReadFailure } from "./read-failure.ts";
+
+export { ReadFailure };
+
+/** One run's time limits. Calls that are given the same object share concurrency limits and quotas. */
+export interface Runtime {
+  /** Once it is aborted, every call throws its reason, which is not a ReadFailure. */
+  readonly signal?: AbortSignal | undefined;
+  /** When the whole run must be over, in milliseconds since the epoch. */
+  readonly deadline: number;
+  readonly callTimeoutMs: number;
+  readonly firstDelayMs: number;
+}
+
+export interface RuntimeOptions {
+  readonly timeoutSeconds?: number | undefined;
+  readonly signal?: AbortSignal | undefined;
+  readonly callTimeoutMs?: number | undefined;
+  readonly firstDelayMs?: number | undefined;
+}
+
+export function createRuntime(options: RuntimeOptions = {}): Runtime {
+  const { timeoutSeconds = 300, signal, callTimeoutMs = 30_000, firstDelayMs = 250 }: RuntimeOptions = options;
+  // Every call in flight listens, and Node warns on stderr past ten listeners.
+  if (signal) setMaxListeners(0, signal);
+  return { signal, deadline: Date.now() + timeoutSeconds * 1000, callTimeoutMs, firstDelayMs };
+}
+
+type Trouble = "throttled" | "server" | "connection" | "timeout" | "malformed" | "unreachable";
+
+const TROUBLES: Readonly<Record<Trouble, { attempts: number; description: string; remedy: string }>> = {
+  // Enough attempts to outlast a quota that is counted by the minute.
+  throttled: { attempts: 11, description: "the service kept throttling", remedy: "Run again later, or use --shard." },
+  server: { attempts: 6, description: "the service kept failing", remedy: "Run again later." },
+  connection: { attempts: 6, description: "the connection kept breaking", remedy: "Check the network and run again." },
+  timeout: { attempts: 3, description: "no reply came in time", remedy: "Check the network and run again." },
+  malformed: {
+    attempts: 4,
+    description: "the reply was not what the service sends",
+    remedy: "Check for a proxy or sign-in page in the way, and check the endpoint variables in the environment.",
+  },
+  unreachable: {
+    attempts: 3,
+    description: "the endpoint cannot be reached",
+    remedy: "Check the network, and the proxy and endpoint variables in the environment.",
+  },
+};
+const LONGEST_DELAY_FACTOR = 128;
+const BROKEN_CONNECTION = /^(ECONNRESET|ECONNABORTED|EPIPE|ERR_STREAM_PREMATURE_CLOSE|UND_ERR_SOCKET|Z_BUF_ERROR)$/;
+
+/** A failed attempt that another might put right. */
+export class Setback extends Error {
+  readonly trouble: Trouble;
+  readonly detail: string | undefined;
+
+  constructor(trouble: Trouble, detail?: string) {
+    super(trouble);
+    this.trouble = trouble;
+    this.detail = detail;
+  }
+}
+
+/** What an HTTP status means to every service, if it calls for another attempt. */
+export function statusSetback(status: number): Setback | undefined {
+  if (status === 429) return new Setback("throttled");
+  return status >= 500 || status === 408 ? new Setback("server", `HTTP ${status}`) : undefined;
+}
+
+/** What an error means that came with no refusal from the service. One without a code is from parsing the reply. */
+export function transportSetback(error: unknown): Setback {
+  const code = systemCode(error);
+  if (code === undefined) return new Setback("malformed");
+  if (code === "ETIMEDOUT" || code === "TimeoutError") return new Setback("timeout");
+  return new Setback(BROKEN_CONNECTION.test(code) ? "connection" : "unreachable", code);
+}
+
+export interface Call {
+  /** Completes "Could not …". */
+  readonly action: string;
+  readonly lane: LaneLimits;
+  diagnose(error: unknown): ReadFailure | Setback;
+}
+
+const lanes = new WeakMap<Runtime, Map<string, Lane>>();
+
+function laneOf(runtime: Runtime, limits: LaneLimits): Lane {
+  const ofRun = lanes.get(runtime) ?? new Map<string, Lane>();
+  const lane = ofRun.get(limits.name) ?? new Lane(limits);
+  lanes.set(runtime, ofRun.set(limits.name, lane));
+  return lane;
+}
+
+/** For libraries that take a time limit but no signal. */
+export function callTimeLeft(runtime: Runtime): number {
+  return Math.max(1, Math.ceil(Math.min(runtime.callTimeoutMs, runtime.deadline - Date.now())));
+}
+
+/** Waits, unless that would use up the run's time. */
+async function pause(milliseconds: number, runtime: Runtime): Promise<boolean> {
+  if (Date.now() + milliseconds >= runtime.deadline) return false;
+  if (milliseconds > 0) await sleep(milliseconds, undefined, { signal: runtime.signal });
+  return true;
+}
+
+/** Ends on time even if `send` ignores its signal, as credential providers do. */
+async function within<T>(limitMs: number, runtime: Runtime, send: (signal: AbortSignal) => Promise<T>): Promise<T> {
+  runtime.signal?.throwIfAborted();
+  const controller = new AbortController();
+  const stop = (): void => controller.abort();
+  const timer = setTimeout(stop, Math.min(limitMs, runtime.deadline - Date.now()));
+  runtime.signal?.addEventListener("abort", stop);
+  const stopped = new Promise<never>((_: unknown, reject: (error: Setback) => void): void => {
+    controller.signal.addEventListener("abort", (): void => reject(new Setback("timeout")));
+  });
+  try {
+    return await Promise.race([stopped, send(controller.signal)]);
+  } finally {
+    clearTimeout(timer);
+    runtime.signal?.removeEventListener("abort", stop);
+  }
+}
+
+/** Makes one call, retried with jitter. `send` also checks the reply, and throws a Setback if it is malformed. */
+export async function withRetries<T>(
+  call: Call,
+  runtime: Runtime,
+  send: (signal: AbortSignal) => Promise<T>,
+): Promise<T> {
+  const lane = laneOf(runtime, call.lane);
+  const failure = (why: string, remedy: string): ReadFailure =>
+    new ReadFailure("failed", `Could not ${call.action}: ${why}.`, remedy);
+  let limitMs = runtime.callTimeoutMs;
+  const attempt = async (): Promise<T> => {
+    if (await pause(lane.book(Date.now()), runtime)) return within(limitMs, runtime, send);
+    throw failure("the run's time limit was reached", "Run again with a longer time limit, or use --shard.");
+  };
+
+  const counts = new Map<Trouble, number>();
+  for (let round = 0; ; round++) {
+    try {
+      return await lane.run(attempt);
+    } catch (error) {
+      runtime.signal?.throwIfAborted();
+      const verdict = error instanceof ReadFailure || error instanceof Setback ? error : call.diagnose(error);
+      if (verdict instanceof ReadFailure) throw verdict;
+
+      const { attempts, description, remedy } = TROUBLES[verdict.trouble];
+      const count = (counts.get(verdict.trouble) ?? 0) + 1;
+      counts.set(verdict.trouble, count);
+      const delay = runtime.firstDelayMs * Math.min(2 ** round, LONGEST_DELAY_FACTOR) * (0.5 + Math.random() / 2);
+      if (count >= attempts || !(await pause(delay, runtime))) {
+        throw failure(verdict.detail ? `${description} (${verdict.detail})` : description, remedy);
+      }
+      // The reply may only be large, such as a state file on a slow line.
+      if (verdict.trouble === "timeout") limitMs *= 2;
+    }
+  }
+}
+
+export interface Page<T> {
+  readonly entries: readonly T[];
+  /** Absent on the last page. */
+  readonly next: string | undefined;
+}
+
+export type PageReader<T> = (token: string | undefined, signal: AbortSignal) => Promise<Page<T>>;
+
+/** Every page of a listing, or a ReadFailure: part of a listing would make the rest look deleted. */
+export async function readPages<T>(call: Call, runtime: Runtime, readPage: PageReader<T>): Promise<T[]> {
+  const pages: (readonly T[])[] = [];
+  const seen = new Set<string>();
+  let token: string | undefined;
+  const readNext = async (signal: AbortSignal): Promise<Page<T>> => {
+    const page = await readPage(token, signal);
+    if (page.next !== undefined && seen.has(page.next)) throw new Setback("malformed", "a page token repeats");
+    return page;
+  };
+  for (;;) {
+    const { entries, next } = await withRetries(call, runtime, readNext);
+    pages.push(entries);
+    if (next === undefined) return pages.flat();
+    seen.add(next);
+    token = next;
+  }
+}

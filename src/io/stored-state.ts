@@ -1,0 +1,82 @@
+import { statSync } from "node:fs";
+import { join, relative, resolve } from "node:path";
+import { listFolder } from "./disk-files.ts";
+import { ReadFailure, validName } from "./read-failure.ts";
+import { DATA_LIMIT_BYTES, decodeText, readRegularFile } from "./read.ts";
+import { Setback } from "./retry.ts";
+
+/** A backend block's arguments as plain JSON. One that is not set may be absent or null. */
+export type BackendSettings = Readonly<Record<string, unknown>>;
+
+interface Stored {
+  /** A path or URL to show. */
+  readonly place: string;
+  /** The other workspaces that have state, sorted. Throws ReadFailure. */
+  otherWorkspaces(): Promise<readonly string[]>;
+}
+
+export type StoredState =
+  (Stored & { readonly kind: "found"; readonly text: string }) | (Stored & { readonly kind: "absent" });
+
+export function storedState(
+  place: string,
+  text: string | undefined,
+  workspace: string,
+  workspaces: () => Promise<readonly string[]>,
+): StoredState {
+  const otherWorkspaces = async (): Promise<readonly string[]> =>
+    [...new Set(await workspaces())].filter((name: string): boolean => name !== workspace).toSorted();
+  return text === undefined
+    ? { kind: "absent", place, otherWorkspaces }
+    : { kind: "found", place, text, otherWorkspaces };
+}
+
+/** A text argument; undefined if it is not set or is empty. */
+export function textSetting(value: unknown): string | undefined {
+  return typeof value === "string" && value !== "" ? value : undefined;
+}
+
+/** A workspace's name becomes one step of a path. */
+export function validWorkspace(workspace: string): string {
+  return validName("workspace name", workspace, /^(?!\.\.?$)[^/\\\p{Cc}]+$/u);
+}
+
+export function stateTooLarge(place: string): ReadFailure {
+  const message = `The state at ${place} is over the ${DATA_LIMIT_BYTES / 2 ** 20} MB limit.`;
+  return new ReadFailure("failed", message, "Split the root, or run with --no-state.");
+}
+
+/** State is a JSON object even when encrypted. Anything else is a proxy's page or a download that was cut short. */
+export function downloadedState(text: unknown): string {
+  if (typeof text === "string" && text.trimStart().startsWith("{") && text.trimEnd().endsWith("}")) return text;
+  throw new Setback("malformed");
+}
+
+/** The state of the `local` backend, which is also the default. Throws IamDriftError if the file cannot be read. */
+export function readLocalState(
+  directory: string,
+  settings: BackendSettings,
+  workspace: string,
+  cwd: string,
+): StoredState {
+  const root = resolve(cwd, directory);
+  const workspaceFolder = resolve(root, textSetting(settings["workspace_dir"]) ?? "terraform.tfstate.d");
+  const pathOf = (name: string): string =>
+    name === "default"
+      ? resolve(root, textSetting(settings["path"]) ?? "terraform.tfstate")
+      : join(workspaceFolder, name, "terraform.tfstate");
+  const hasState = (name: string): boolean => (statSync(pathOf(name), { throwIfNoEntry: false })?.size ?? 0) > 0;
+  const workspaces = async (): Promise<readonly string[]> => {
+    const names = ["default"];
+    for (const { name, isDirectory } of listFolder(workspaceFolder, relative(cwd, workspaceFolder)) ?? []) {
+      if (isDirectory) names.push(name);
+    }
+    return names.filter(hasState);
+  };
+
+  const path = pathOf(validWorkspace(workspace));
+  const place = relative(cwd, path);
+  const bytes = readRegularFile(path, DATA_LIMIT_BYTES, place);
+  // Terraform leaves an empty file behind when state moves away, and reads it as no state.
+  return storedState(place, bytes?.length ? decodeText(place, bytes) : undefined, workspace, workspaces);
+}
