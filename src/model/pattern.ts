@@ -70,16 +70,18 @@ export class PatternIndex<T> {
     else shape.entries.set(key, [entry]);
   }
 
-  matching(identity: Identity): readonly T[] {
+  /** Given a pattern, finds those that cover all of it. */
+  matching(identity: Identity | Pattern): readonly T[] {
+    const cloud = "cloud" in identity ? identity.cloud : cloudOf(identity.type);
     let found: readonly T[] = [];
     for (const { fields, entries } of this.#shapes.values()) {
-      const matches = entries.get(projection(cloudOf(identity.type), identity, fields));
+      const matches = entries.get(projection(cloud, identity, fields));
       if (matches) found = found.length === 0 ? matches : found.concat(matches);
     }
     return found;
   }
 
-  has(identity: Identity): boolean {
+  has(identity: Identity | Pattern): boolean {
     return this.matching(identity).length > 0;
   }
 }

@@ -49,7 +49,8 @@ export interface Outcome {
 }
 
 export interface SuppressedFinding extends Finding {
-  readonly suppressedBy: "baseline" | "ignore";
+  /** `base`: the revision given to `lint --base` already had it. */
+  readonly suppressedBy: "baseline" | "ignore" | "base";
   readonly reason: string;
   readonly expires?: string | undefined;
 }

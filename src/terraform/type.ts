@@ -25,3 +25,12 @@ export const BOOL: Type = { kind: "bool" };
 export const listOf = (element: Type): Type => ({ kind: "list", element });
 export const setOf = (element: Type): Type => ({ kind: "set", element });
 export const mapOf = (element: Type): Type => ({ kind: "map", element });
+
+/** The type of a repeated nested block, any of whose arguments may be left out. */
+export function blocksOf(attributes: Readonly<Record<string, Type>>): Type {
+  const optional = Object.entries(attributes).map(([name, type]: [string, Type]): [string, AttributeType] => [
+    name,
+    { type, optional: true },
+  ]);
+  return listOf({ kind: "object", attributes: new Map(optional) });
+}

@@ -1,0 +1,13 @@
+const KEY = /\[(?:\d+|"(?:[^"\\]|\\.)*")\]/g;
+
+/** `module.a.aws_iam_user.b` for every instance of that block, in every instance of its module. */
+export function withoutKeys(address: string): string {
+  return address.replaceAll(KEY, "");
+}
+
+/** The same for addresses that differ only in a position. With `inText`, a position may be part of a longer key. */
+export function withoutPositions(address: string, inText: boolean): string {
+  return address.replaceAll(KEY, (key: string): string =>
+    inText || /^\["?\d+"?\]$/.test(key) ? key.replaceAll(/\d+/g, "#") : key,
+  );
+}

@@ -1,0 +1,55 @@
+import { cloudOf, type Identity } from "../model/item.ts";
+import type { BlindSpot } from "../model/live.ts";
+import { type Pattern, patternKey } from "../model/pattern.ts";
+import { conceal, NOUNS, scopeName } from "../model/wording.ts";
+import { isUnread } from "./differences.ts";
+import type { Estate } from "./estate.ts";
+
+const REMEDY = "Replay a snapshot that covers it (every shard's, if there are shards), or run without --replay.";
+
+/**
+ * What the configuration speaks of, and no read either answered or failed to. A snapshot that predates a block, or a
+ * shard that is absent, leaves such holes.
+ */
+export function uncoveredSpots(estate: Estate): readonly BlindSpot[] {
+  const spots = new Map<string, BlindSpot>();
+  const add = (pattern: Pattern, what: string, attribute?: string): void => {
+    const place = scopeName(conceal(pattern, estate.secrets).scope ?? "");
+    const key = patternKey(pattern) + what;
+    if (!spots.has(key))
+      spots.set(key, { pattern, attribute, reason: `${what} of ${place} is not in what was read`, remedy: REMEDY });
+  };
+  const require = (needed: Identity | Pattern): void => {
+    if (estate.isRead(needed) || estate.readFailed(needed)) return;
+    const cloud = "cloud" in needed ? needed.cloud : cloudOf(needed.type);
+    add(
+      { cloud, type: needed.type, scope: needed.scope, target: "target" in needed ? needed.target : undefined },
+      "some IAM",
+    );
+  };
+
+  for (const root of estate.roots) {
+    root.kinds.forEach(require);
+    for (const { resource, items, claims } of root.recorded ?? []) {
+      if (resource.fate !== "destroyed") continue;
+      for (const { identity } of items) require(identity);
+      for (const { pattern } of claims) require(pattern);
+    }
+  }
+  for (const { pattern } of estate.claims.groups()) require(pattern);
+  for (const [key, [first]] of estate.declared) {
+    const live = estate.live.get(key);
+    if (!live) require(first!.identity);
+    if (!live?.unread || !("name" in live) || estate.attributeReadFailed(live)) continue;
+    const wanted = [...(first!.expects?.attributes.keys() ?? [])].find((attribute: string): boolean =>
+      isUnread(live, attribute),
+    );
+    if (wanted)
+      add(
+        { cloud: cloudOf(live.type), type: live.type, scope: live.scope },
+        `the ${wanted} of a ${NOUNS[live.type]}`,
+        wanted,
+      );
+  }
+  return [...spots.values()];
+}

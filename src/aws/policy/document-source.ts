@@ -1,0 +1,203 @@
+import { attributeOf, elementsOf } from "../../model/text.ts";
+import type { Resource, ResourceSchema } from "../../terraform/schema.ts";
+import { blocksOf, listOf, setOf, STRING } from "../../terraform/type.ts";
+import { stringValue, tupleValue, type Value, ValueError } from "../../terraform/value.ts";
+import { compareKeys } from "../../terraform/values/compare.ts";
+import { firstUnknown, isSensitive } from "../../terraform/values/marks.ts";
+import { isJsonObject, type JsonObject, listed, parseJsonObject } from "./statements.ts";
+
+/** Keys are in the order in which the provider writes them. */
+const STATEMENT_KEYS = [
+  "Sid",
+  "Effect",
+  "Action",
+  "NotAction",
+  "Resource",
+  "NotResource",
+  "Principal",
+  "NotPrincipal",
+  "Condition",
+];
+
+interface Document {
+  version: string;
+  id: string;
+  readonly statements: JsonObject[];
+}
+
+type Expand = (text: string) => string;
+
+const stringOf = (value: Value): string => (value.kind === "string" ? value.value : "");
+const stringsOf = (value: Value): string[] =>
+  elementsOf(value).flatMap((element: Value): string[] => (element.kind === "string" ? [element.value] : []));
+const descending = (values: readonly string[]): string[] => values.toSorted(compareKeys).reverse();
+const oneOrMany = <T>(values: readonly T[]): T | readonly T[] | undefined => (values.length > 1 ? values : values[0]);
+
+function sortedObject<T>(entries: Iterable<readonly [string, T]>): Record<string, T> | undefined {
+  const sorted = [...entries].sort(([one]: readonly [string, T], [other]: readonly [string, T]): number =>
+    compareKeys(one, other),
+  );
+  return sorted.length > 0 ? Object.fromEntries(sorted) : undefined;
+}
+
+function principalsOf(blocks: Value, expand: Expand): unknown {
+  const byType = new Map<string, string[]>();
+  for (const block of elementsOf(blocks)) {
+    const type = stringOf(attributeOf(block, "type"));
+    byType.set(type, [
+      ...(byType.get(type) ?? []),
+      ...descending(stringsOf(attributeOf(block, "identifiers")).map(expand)),
+    ]);
+  }
+  if (elementsOf(blocks).length === 1 && byType.get("*")?.join() === "*") return "*";
+  return sortedObject(
+    [...byType].map(([type, values]: [string, string[]]): [string, unknown] => [type, oneOrMany(values) ?? []]),
+  );
+}
+
+function conditionsOf(blocks: Value, expand: Expand): unknown {
+  const tests = new Map<string, Map<string, unknown>>();
+  for (const block of elementsOf(blocks)) {
+    const [test, variable] = [stringOf(attributeOf(block, "test")), stringOf(attributeOf(block, "variable"))];
+    const variables = tests.get(test) ?? new Map<string, unknown>();
+    const values = [...listed(variables.get(variable)), ...stringsOf(attributeOf(block, "values")).map(expand)];
+    tests.set(test, variables.set(variable, oneOrMany(values) ?? []));
+  }
+  return sortedObject(
+    [...tests].map(([test, variables]: [string, Map<string, unknown>]): [string, unknown] => [
+      test,
+      sortedObject(variables),
+    ]),
+  );
+}
+
+function statementOf(block: Value, expand: Expand): JsonObject {
+  const strings = (name: string): string[] => stringsOf(attributeOf(block, name));
+  return {
+    Sid: stringOf(attributeOf(block, "sid")),
+    Effect: stringOf(attributeOf(block, "effect")) || "Allow",
+    Action: oneOrMany(descending(strings("actions"))),
+    NotAction: oneOrMany(descending(strings("not_actions"))),
+    Resource: oneOrMany(descending(strings("resources")).map(expand)),
+    NotResource: oneOrMany(descending(strings("not_resources")).map(expand)),
+    Principal: principalsOf(attributeOf(block, "principals"), expand),
+    NotPrincipal: principalsOf(attributeOf(block, "not_principals"), expand),
+    Condition: conditionsOf(attributeOf(block, "condition"), expand),
+  };
+}
+
+/** The provider reads booleans in a merged document's conditions as text, and drops numbers with their keys. */
+function mergedConditions(element: unknown): unknown {
+  if (!isJsonObject(element)) return undefined;
+  const tests = Object.entries(element).flatMap(([test, variables]: [string, unknown]): [string, unknown][] => {
+    const kept = Object.entries(isJsonObject(variables) ? variables : {}).flatMap(
+      ([variable, values]: [string, unknown]): [string, unknown][] =>
+        typeof values === "number" ? [] : [[variable, oneOrMany(listed(values).map(String)) ?? []]],
+    );
+    return kept.length > 0 ? [[test, sortedObject(kept)]] : [];
+  });
+  return sortedObject(tests);
+}
+
+function parseMerged(text: string, argument: string): Document {
+  const document = parseJsonObject(text);
+  const statements = document?.Statement ?? [];
+  if (!document || !Array.isArray(statements) || !statements.every(isJsonObject)) {
+    throw new ValueError(`An element of ${argument} is not a policy document whose "Statement" is a list`);
+  }
+  const field = (value: unknown): string => (typeof value === "string" ? value : "");
+  const merged = (statement: JsonObject): JsonObject => ({
+    ...statement,
+    Condition: mergedConditions(statement.Condition),
+  });
+  return { version: field(document.Version), id: field(document.Id), statements: statements.map(merged) };
+}
+
+/** A statement replaces an earlier one with the same non-empty Sid, in its place. */
+function merge(into: Document, from: Document): void {
+  into.id = from.id || into.id;
+  if (from.version > into.version) into.version = from.version;
+  for (const statement of from.statements) {
+    const at = statement.Sid ? into.statements.findIndex(({ Sid }: JsonObject): boolean => Sid === statement.Sid) : -1;
+    if (at >= 0) into.statements[at] = statement;
+    else into.statements.push(statement);
+  }
+}
+
+function refuseRepeatedSid(documents: readonly Document[]): void {
+  const sids = documents.flatMap(({ statements }: Document): unknown[] =>
+    statements.map(({ Sid }: JsonObject): unknown => Sid).filter(Boolean),
+  );
+  if (new Set(sids).size < sids.length)
+    throw new ValueError("Two statements have the same Sid", "Make each Sid unique, or leave it out.");
+}
+
+function documentOf(resource: Resource): JsonObject {
+  const version = stringOf(resource.argument("version"));
+  const expand: Expand = (text: string): string => {
+    if (version === "2008-10-17" && text.includes("&{"))
+      throw new ValueError("Policy variables need version 2012-10-17");
+    return text.replaceAll("&{", "${");
+  };
+  const documents = (argument: string): Document[] =>
+    stringsOf(resource.argument(argument))
+      .filter(Boolean)
+      .map((text: string): Document => parseMerged(text, argument));
+  const sources = documents("source_policy_documents");
+  const statements = elementsOf(resource.argument("statement")).map((block: Value): JsonObject =>
+    statementOf(block, expand),
+  );
+  const own: Document = { version, id: stringOf(resource.argument("policy_id")), statements };
+  refuseRepeatedSid(sources);
+  refuseRepeatedSid([own]);
+
+  const merged: Document = { version: "", id: "", statements: [] };
+  for (const document of [...sources, own, ...documents("override_policy_documents")]) merge(merged, document);
+  const ordered = merged.statements.map((statement: JsonObject): JsonObject =>
+    Object.fromEntries(STATEMENT_KEYS.map((key: string): [string, unknown] => [key, statement[key] || undefined])),
+  );
+  return { Version: merged.version, Id: merged.id || undefined, Statement: ordered.length > 0 ? ordered : undefined };
+}
+
+const STRINGS = setOf(STRING);
+const PRINCIPALS = blocksOf({ type: STRING, identifiers: STRINGS });
+
+const ARGUMENTS: ResourceSchema["arguments"] = {
+  version: { type: STRING, default: stringValue("2012-10-17") },
+  policy_id: { type: STRING },
+  source_policy_documents: { type: listOf(STRING) },
+  override_policy_documents: { type: listOf(STRING) },
+  statement: {
+    type: blocksOf({
+      sid: STRING,
+      effect: STRING,
+      actions: STRINGS,
+      not_actions: STRINGS,
+      resources: STRINGS,
+      not_resources: STRINGS,
+      principals: PRINCIPALS,
+      not_principals: PRINCIPALS,
+      condition: blocksOf({ test: STRING, variable: STRING, values: listOf(STRING) }),
+    }),
+  },
+};
+
+function rendered(indent: number): (resource: Resource) => Value {
+  return (resource: Resource): Value => {
+    const inputs = tupleValue(Object.keys(ARGUMENTS).map((name: string): Value => resource.argument(name)));
+    const unknown = firstUnknown(inputs);
+    if (unknown) return { kind: "unknown", type: STRING, reason: unknown.reason };
+    // The provider's JSON encoder escapes these for HTML.
+    const text = JSON.stringify(documentOf(resource), undefined, indent).replaceAll(
+      /[<>&]/g,
+      (character: string): string => `\\u00${character.charCodeAt(0).toString(16)}`,
+    );
+    return { ...stringValue(text), origin: resource.range, sensitive: isSensitive(inputs) };
+  };
+}
+
+/** `data "aws_iam_policy_document"`, which needs no cloud. */
+export const POLICY_DOCUMENT: ResourceSchema = {
+  arguments: ARGUMENTS,
+  derived: { json: rendered(2), minified_json: rendered(0) },
+};

@@ -1,0 +1,111 @@
+import { parseArn } from "../arn.ts";
+
+/** The values of an element such as `Action`, or with `negated` of `NotAction`. */
+export interface Clause {
+  readonly negated: boolean;
+  readonly values: readonly string[];
+}
+
+/** A statement with every optional spelling settled. Case and duplicates are kept, as the provider sees them. */
+export interface Statement {
+  readonly sid: string;
+  readonly allows: boolean;
+  /** Each is `TYPE VALUE`, or `*` alone. An account's root ARN is its bare ID. */
+  readonly principals: Clause;
+  readonly actions: Clause;
+  readonly resources: Clause;
+  /** Each is `[operator, key, ...values]`. Undefined when the element is absent. */
+  readonly conditions: readonly (readonly string[])[] | undefined;
+}
+
+export interface Policy {
+  readonly version: string;
+  readonly id: string;
+  readonly statements: readonly Statement[];
+}
+
+export type JsonObject = Readonly<Record<string, unknown>>;
+
+export function isJsonObject(value: unknown): value is JsonObject {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** The grammar allows one value wherever it allows a list. */
+export function listed(value: unknown): readonly unknown[] {
+  if (value === undefined || value === null) return [];
+  return Array.isArray(value) ? value : [value];
+}
+
+const textOf = (value: unknown): string => (typeof value === "string" ? value : (JSON.stringify(value) ?? ""));
+const textsOf = (value: unknown): string[] => listed(value).map(textOf).sort();
+const entriesOf = (value: unknown): [string, unknown][] => (isJsonObject(value) ? Object.entries(value) : []);
+
+function principalsOf(element: unknown): string[] {
+  if (!isJsonObject(element)) return textsOf(element);
+  const named = entriesOf(element).flatMap(([type, values]: [string, unknown]): string[] =>
+    textsOf(values).map((value: string): string => {
+      const arn = parseArn(value);
+      return `${type} ${arn?.kind === "root" ? arn.account : value}`;
+    }),
+  );
+  return named.sort();
+}
+
+function clauseOf(statement: JsonObject, name: string, read: (element: unknown) => string[]): Clause {
+  const negated = read(statement[`Not${name}`]);
+  return negated.length > 0 ? { negated: true, values: negated } : { negated: false, values: read(statement[name]) };
+}
+
+function conditionsOf(element: unknown): Statement["conditions"] {
+  if (element === undefined || element === null) return undefined;
+  const conditions = entriesOf(element).flatMap(([operator, keys]: [string, unknown]): string[][] =>
+    entriesOf(keys).map(([key, values]: [string, unknown]): string[] => [operator, key, ...textsOf(values)]),
+  );
+  return conditions.sort((one: string[], other: string[]): number => (one.join("\0") < other.join("\0") ? -1 : 1));
+}
+
+function statementOf(statement: JsonObject): Statement {
+  return {
+    sid: textOf(statement.Sid ?? ""),
+    allows: textOf(statement.Effect).toLowerCase() === "allow",
+    principals: clauseOf(statement, "Principal", principalsOf),
+    actions: clauseOf(statement, "Action", textsOf),
+    resources: clauseOf(statement, "Resource", textsOf),
+    conditions: conditionsOf(statement.Condition),
+  };
+}
+
+export function parseJsonObject(text: string): JsonObject | undefined {
+  try {
+    const value: unknown = JSON.parse(text);
+    return isJsonObject(value) ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Undefined if the text is no policy document. */
+export function parsePolicy(text: string | undefined): Policy | undefined {
+  const document = text === undefined ? undefined : parseJsonObject(text);
+  const statements = listed(document?.Statement);
+  if (!document || !statements.every(isJsonObject)) return undefined;
+  return {
+    version: textOf(document.Version ?? ""),
+    id: textOf(document.Id ?? ""),
+    statements: statements.map(statementOf),
+  };
+}
+
+/** IAM's wildcards: `*` is any text and `?` any character. It never backtracks past the last `*`. */
+export function matchesWildcard(pattern: string, text: string): boolean {
+  let [at, textAt, star, starText] = [0, 0, -1, 0];
+  while (textAt < text.length) {
+    if (pattern[at] === "*") [star, starText] = [at++, textAt];
+    else if (pattern[at] === text[textAt] || (pattern[at] === "?" && text[textAt] !== "*"))
+      [at, textAt] = [at + 1, textAt + 1];
+    else if (star >= 0) [at, textAt] = [star + 1, ++starText];
+    else return false;
+  }
+  while (pattern[at] === "*") at++;
+  return at === pattern.length;
+}

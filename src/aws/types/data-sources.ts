@@ -1,0 +1,58 @@
+import type { ObjectType } from "../../model/item.ts";
+import { asText, asValue, combine, isSet, type Text } from "../../model/text.ts";
+import type { Resource, ResourceSchema } from "../../terraform/schema.ts";
+import { STRING } from "../../terraform/type.ts";
+import type { Value } from "../../terraform/value.ts";
+import { type IamArn, parseArn } from "../arn.ts";
+import type { AwsFacts } from "../facts.ts";
+import { POLICY_DOCUMENT } from "../policy/document-source.ts";
+
+type Derive = (resource: Resource) => Value | undefined;
+const COMPUTED = { type: STRING, computed: true };
+
+/** An object found by its name, or a policy by its ARN. */
+function lookUp(facts: AwsFacts, type: ObjectType, nameArgument: string): ResourceSchema {
+  const arn = (resource: Resource): Value => {
+    if (isSet(resource.argument("arn"))) return resource.argument("arn");
+    const name = asText(resource.argument(nameArgument), nameArgument);
+    return asValue(combine([name], (known: string): Text => facts.arnOf(resource.provider, type, known)));
+  };
+  const partOfArn =
+    (part: keyof IamArn): Derive =>
+    (resource: Resource): Value =>
+      asValue(combine([asText(arn(resource), "arn")], (known: string): string => parseArn(known)?.[part] ?? known));
+  const roleId: Derive = (resource: Resource): Value => resource.argument(nameArgument);
+  return {
+    arguments: { [nameArgument]: COMPUTED, arn: COMPUTED },
+    derived: {
+      arn,
+      path: partOfArn("path"),
+      ...(type === "aws-policy" && { name: partOfArn("name"), id: arn }),
+      ...(type === "aws-role" && { id: roleId }),
+    },
+  };
+}
+
+/** The only data sources that run: the pure one, identity, and what the IAM that is read anyway can answer. */
+export function dataSources(facts: AwsFacts): Readonly<Record<string, ResourceSchema>> {
+  const account: Derive = ({ provider }: Resource): Value => asValue(facts.account(provider));
+  const partition: Derive = ({ provider }: Resource): Value => asValue(facts.partition(provider));
+  const dnsSuffix: Derive = ({ provider }: Resource): Value =>
+    asValue(
+      combine([facts.partition(provider)], (name: string): string =>
+        name === "aws-cn" ? "amazonaws.com.cn" : "amazonaws.com",
+      ),
+    );
+  const region: Derive = (resource: Resource): Value =>
+    [resource.argument("region"), resource.argument("name")].find(isSet) ?? asValue(facts.region(resource.provider));
+  return {
+    aws_iam_policy_document: POLICY_DOCUMENT,
+    aws_caller_identity: { arguments: {}, derived: { account_id: account, id: account } },
+    aws_partition: { arguments: {}, derived: { partition, id: partition, dns_suffix: dnsSuffix } },
+    aws_region: { arguments: { region: COMPUTED, name: COMPUTED }, derived: { region, name: region, id: region } },
+    aws_iam_user: lookUp(facts, "aws-user", "user_name"),
+    aws_iam_group: lookUp(facts, "aws-group", "group_name"),
+    aws_iam_role: lookUp(facts, "aws-role", "name"),
+    aws_iam_policy: lookUp(facts, "aws-policy", "name"),
+  };
+}

@@ -1,0 +1,63 @@
+import type { TagsSpec } from "../../model/resource-type.ts";
+import { attributeOf, elementsOf } from "../../model/text.ts";
+import type { ArgumentSchema, ProviderConfiguration, Resource } from "../../terraform/schema.ts";
+import { mapOf, STRING } from "../../terraform/type.ts";
+import { isMapping, NULL, tupleValue, unknownValue, type Value, ValueError } from "../../terraform/value.ts";
+import { convert } from "../../terraform/values/convert.ts";
+import { firstUnknown } from "../../terraform/values/marks.ts";
+
+const TAG_MAP = mapOf(STRING);
+export const TAGS: ArgumentSchema = { type: TAG_MAP };
+
+type ProviderTags = Omit<TagsSpec, "own">;
+const byProvider = new WeakMap<ProviderConfiguration, ProviderTags>();
+
+function defaultTagsOf(provider: ProviderConfiguration): Value {
+  const [block] = elementsOf(provider.argument("default_tags"));
+  try {
+    return block ? convert(attributeOf(block, "tags"), TAG_MAP) : NULL;
+  } catch (error) {
+    if (!(error instanceof ValueError)) throw error;
+    return unknownValue({
+      summary: `default_tags: ${error.message}`,
+      remedy: "Give it a map of strings.",
+      range: provider.range,
+    });
+  }
+}
+
+function readProviderTags(provider: ProviderConfiguration): ProviderTags {
+  const [block = NULL] = elementsOf(provider.argument("ignore_tags"));
+  const [keys, prefixes] = [attributeOf(block, "keys"), attributeOf(block, "key_prefixes")];
+  const some = (values: Value, test: (text: string) => boolean): boolean =>
+    elementsOf(values).some((value: Value): boolean => value.kind === "string" && test(value.value));
+  return {
+    // While it is unknown what is ignored, so is which tags are surplus.
+    defaults: firstUnknown(tupleValue([keys, prefixes])) ?? defaultTagsOf(provider),
+    overlooks: (key: string): boolean =>
+      key.startsWith("aws:") ||
+      some(keys, (ignored: string): boolean => key === ignored) ||
+      some(prefixes, (prefix: string): boolean => key.startsWith(prefix)),
+  };
+}
+
+export function tagsOf(resource: Resource): TagsSpec {
+  const shared = byProvider.get(resource.provider) ?? readProviderTags(resource.provider);
+  byProvider.set(resource.provider, shared);
+  return { own: resource.argument("tags"), defaults: shared.defaults, overlooks: shared.overlooks };
+}
+
+/** `tags_all`: the provider's default tags, overlaid by the resource's own. */
+export function allTagsOf(resource: Resource): Value {
+  const tags = tagsOf(resource);
+  const entries = new Map<string, Value>();
+  for (const source of [tags.defaults, tags.own]) {
+    if (source.kind === "unknown") return source;
+    if (!isMapping(source)) continue;
+    for (const key of source.entries.keys()) {
+      const value = attributeOf(source, key);
+      if (value.kind !== "null" && !tags.overlooks(key)) entries.set(key, value);
+    }
+  }
+  return { kind: "map", entries, element: STRING };
+}

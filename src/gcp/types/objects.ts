@@ -1,0 +1,145 @@
+import {
+  type AttributeRule,
+  type Difference,
+  differs,
+  type Effects,
+  type ResourceType,
+} from "../../model/resource-type.ts";
+import { asValue, checked, combine, type Objection, type Text, textsOf } from "../../model/text.ts";
+import type { Resource, ResourceSchema } from "../../terraform/schema.ts";
+import { BOOL, STRING } from "../../terraform/type.ts";
+import { boolValue, stringValue, type Value } from "../../terraform/value.ts";
+import type { GcpFacts } from "../facts.ts";
+import { ACCOUNT_MEMBER, accountEmail, accountName, projectOfEmail } from "../names.ts";
+import { inCollection, PROJECT, projectIdOf, projectIn, TEXT, textIn, TEXTS } from "./arguments.ts";
+
+const MINOR = { rule: differs("low") };
+
+const PERMISSIONS: AttributeRule = {
+  text: (value: Value): Text =>
+    combine(textsOf(value, "permissions"), (...names: string[]): string => names.sort().join("\n")),
+  compare(declared = "", live = ""): Difference {
+    const lackedBy = (other: string, own: string): string[] => {
+      const has = new Set(other.split("\n"));
+      return own.split("\n").filter((permission: string): boolean => permission !== "" && !has.has(permission));
+    };
+    const added = lackedBy(declared, live);
+    return { severity: added.length > 0 ? "critical" : "high", added, removed: lackedBy(live, declared) };
+  },
+};
+
+/** The resource and the data source both take `account_id`; the data source also takes an e-mail or a full name. */
+export function accountAttributes(facts: GcpFacts): NonNullable<ResourceSchema["derived"]> {
+  const derive =
+    (compute: (project: string, email: string) => string) =>
+    (resource: Resource): Value =>
+      asValue(
+        combine([textIn(resource, "account_id")], (id: string): string | Text => {
+          const email = id.slice(id.lastIndexOf("/") + 1);
+          if (email.includes("@")) return compute(projectOfEmail(email) ?? "-", email);
+          const project = projectIdOf(projectIn(resource, facts), resource, facts);
+          return combine([project], (known: string): string => compute(known, accountEmail(known, id)));
+        }),
+      );
+  return {
+    project: (resource: Resource): Value => asValue(projectIn(resource, facts)),
+    email: derive((_project: string, email: string): string => email),
+    member: derive((_project: string, email: string): string => ACCOUNT_MEMBER + email),
+    name: derive(accountName),
+    id: derive(accountName),
+  };
+}
+
+function objectToAccountId(id: string): Objection | undefined {
+  if (/^[a-z][-a-z\d]{4,28}[a-z\d]$/.test(id)) return undefined;
+  return {
+    problem: "is not a valid account_id",
+    remedy: "Use 6 to 30 lower-case letters, digits and hyphens, starting with a letter.",
+  };
+}
+
+function serviceAccount(facts: GcpFacts): ResourceType {
+  return {
+    name: "google_service_account",
+    cloud: "gcp",
+    declares: "A service account",
+    schema: {
+      arguments: {
+        account_id: TEXT,
+        project: PROJECT,
+        display_name: TEXT,
+        description: TEXT,
+        disabled: { type: BOOL, default: boolValue(false) },
+        create_ignore_already_exists: { type: BOOL },
+      },
+      derived: accountAttributes(facts),
+    },
+    effects(resource: Resource): Effects {
+      const project = projectIdOf(projectIn(resource, facts), resource, facts);
+      const email = combine([project, checked(textIn(resource, "account_id"), objectToAccountId)], accountEmail);
+      return {
+        object: {
+          type: "gcp-service-account",
+          scope: inCollection("projects", project),
+          name: email,
+          attributes: { display_name: MINOR, description: MINOR, disabled: { rule: differs("high") } },
+          // Its own policy goes with it, and a new account of the same name inherits none of its roles.
+          takesWithIt: [
+            { target: combine([project, email], accountName) },
+            { holder: combine([email], (known: string): string => ACCOUNT_MEMBER + known) },
+          ],
+        },
+      };
+    },
+  };
+}
+
+function objectToRoleId(id: string): Objection | undefined {
+  if (/^[\w.]{3,64}$/.test(id)) return undefined;
+  return {
+    problem: "is not a valid role_id",
+    remedy: "Use 3 to 64 letters, digits, underscores and dots; no hyphens.",
+  };
+}
+
+function customRole(owner: "project" | "organization", facts: GcpFacts): ResourceType {
+  const scopeOf = (resource: Resource): Text =>
+    owner === "project"
+      ? inCollection("projects", projectIdOf(projectIn(resource, facts), resource, facts))
+      : inCollection("organizations", textIn(resource, "org_id"));
+  const nameOf = (resource: Resource, id: Text): Text =>
+    combine([scopeOf(resource), id], (scope: string, known: string): string => `${scope}/roles/${known}`);
+  const name = (resource: Resource): Value => asValue(nameOf(resource, textIn(resource, "role_id")));
+  return {
+    name: `google_${owner}_iam_custom_role`,
+    cloud: "gcp",
+    declares: `A custom role of ${owner === "project" ? "a project" : "an organization"}`,
+    schema: {
+      arguments: {
+        ...(owner === "project" ? { project: PROJECT } : { org_id: TEXT }),
+        role_id: TEXT,
+        title: TEXT,
+        description: TEXT,
+        permissions: TEXTS,
+        stage: { type: STRING, default: stringValue("GA") },
+      },
+      derived: {
+        name,
+        id: name,
+        ...(owner === "project" && { project: (resource: Resource): Value => asValue(projectIn(resource, facts)) }),
+      },
+    },
+    effects: (resource: Resource): Effects => ({
+      object: {
+        type: "gcp-custom-role",
+        scope: scopeOf(resource),
+        name: nameOf(resource, checked(textIn(resource, "role_id"), objectToRoleId)),
+        attributes: { title: MINOR, description: MINOR, stage: MINOR, permissions: { rule: PERMISSIONS } },
+      },
+    }),
+  };
+}
+
+export function objectTypes(facts: GcpFacts): readonly ResourceType[] {
+  return [serviceAccount(facts), customRole("project", facts), customRole("organization", facts)];
+}

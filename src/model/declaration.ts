@@ -1,0 +1,98 @@
+import type { Range } from "../hcl/source.ts";
+import type { RecordedInstance, ResourceInstance } from "../terraform/configuration.ts";
+import type { Resource } from "../terraform/schema.ts";
+import type { Identity } from "./item.ts";
+import type { BlindSpot } from "./live.ts";
+import type { Pattern } from "./pattern.ts";
+import type { AttributeRule, GrantPatternSpec, ResourceType } from "./resource-type.ts";
+import type { InvalidText } from "./text.ts";
+
+export interface ExpectedAttribute {
+  readonly value: string | undefined;
+  readonly rule: AttributeRule;
+  readonly origin: Range | undefined;
+  readonly sensitive: boolean;
+  /** Any live value will do, as long as there is one. */
+  readonly presenceOnly?: boolean;
+}
+
+export interface Expectations {
+  /** The attributes that are compared. */
+  readonly attributes: ReadonlyMap<string, ExpectedAttribute>;
+  /** The rule for a live attribute, such as a tag, that `attributes` lacks and that an apply would remove. */
+  readonly surplus?: ((attribute: string) => AttributeRule | undefined) | undefined;
+}
+
+export interface DeclaredItem {
+  readonly identity: Identity;
+  readonly key: string;
+  readonly by: Declaration;
+  /** The entry to edit, else the block. */
+  readonly origin: Range | undefined;
+  readonly expects?: Expectations | undefined;
+  /** Under `ignore_changes`: its absence is no drift. */
+  readonly optional?: boolean | undefined;
+  /** No longer declaring it revokes nothing. */
+  readonly lingers?: boolean | undefined;
+  /** State lists it, but would list it too if nobody had ever declared it. */
+  readonly mayBeOutsider?: boolean | undefined;
+}
+
+/** The instance owns every grant that matches, and removes those that it does not list. */
+export interface Claim {
+  readonly pattern: Pattern;
+  readonly by: Declaration;
+  readonly listed: readonly DeclaredItem[];
+  /** It lists more than is known. */
+  readonly partial: boolean;
+  readonly stripsOnCreate: boolean;
+  readonly clearsOnDestroy: boolean;
+}
+
+export interface InvalidValue {
+  readonly text: InvalidText;
+  /** The valid parts of what it was meant to declare. */
+  readonly pattern: Pattern;
+}
+
+/** One resource instance, from the configuration or from state, in the model's terms. */
+export interface Declaration<R extends Resource = Resource> {
+  /** The path of its root. */
+  readonly root: string;
+  readonly address: string;
+  readonly type: ResourceType;
+  readonly resource: R;
+  /** Its object, if it has one, comes first. */
+  readonly items: readonly DeclaredItem[];
+  readonly claims: readonly Claim[];
+  /** For an object: whether a new name is an update, and the grants that go when it is destroyed. */
+  readonly renamesInPlace: boolean;
+  readonly takesWithIt: readonly GrantPatternSpec[];
+  /** Its list of grants is under `ignore_changes`, so an apply drops nothing from it. */
+  readonly frozen: boolean;
+  readonly blindSpots: readonly BlindSpot[];
+  readonly invalid: readonly InvalidValue[];
+}
+
+/** Whether Terraform already manages an instance: `imported` by an existing block, `unknown` without state. */
+export type Standing = "recorded" | "imported" | "new" | "unknown";
+
+export interface Configured extends Declaration<ResourceInstance> {
+  readonly standing: Standing;
+}
+
+export type Recorded = Declaration<RecordedInstance>;
+
+/** One root, reduced to the model. */
+export interface DeclaredRoot {
+  readonly path: string;
+  readonly configured: readonly Configured[];
+  /** Undefined without state. */
+  readonly recorded: readonly Recorded[] | undefined;
+  /** Those of the instances too. */
+  readonly blindSpots: readonly BlindSpot[];
+  /** The kinds of object, by scope, for which it has a block. */
+  readonly kinds: readonly Pattern[];
+  /** Names that came from sensitive values. */
+  readonly secrets: ReadonlySet<string>;
+}

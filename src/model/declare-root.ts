@@ -1,0 +1,150 @@
+import type {
+  AttributePath,
+  Configuration,
+  DeclaredImport,
+  Gap,
+  RecordedInstance,
+  ResourceBlock,
+  ResourceInstance,
+} from "../terraform/configuration.ts";
+import type { ProviderConfiguration, Resource } from "../terraform/schema.ts";
+import { isSequence, NULL, unknownValue, type Value } from "../terraform/value.ts";
+import type { Configured, DeclaredRoot, Recorded, Standing } from "./declaration.ts";
+import { declare, patternOfSpec, type Situation } from "./declare.ts";
+import type { Ignores } from "./expectations.ts";
+import type { BlindSpot } from "./live.ts";
+import { type Pattern, patternKey } from "./pattern.ts";
+import type { GrantList, GrantSpec, ResourceType } from "./resource-type.ts";
+import { unknownSpot } from "./unknown-spot.ts";
+
+export interface RootContext {
+  readonly path: string;
+  readonly types: ReadonlyMap<string, ResourceType>;
+  /** What the recorded instances come from. */
+  readonly past: "state" | "revision";
+  /** Everything that a module could declare through these providers. */
+  reach(providers: readonly ProviderConfiguration[]): readonly Pattern[];
+  /** In place of the blocks' own `ignore_changes`. */
+  readonly ignores?: ((instance: ResourceInstance) => Ignores) | undefined;
+}
+
+const IGNORES_NOTHING: Ignores = (): boolean => false;
+
+function ignoresOf({ ignoreChanges }: ResourceBlock): Ignores {
+  if (ignoreChanges === "all") return (): boolean => true;
+  if (ignoreChanges.length === 0) return IGNORES_NOTHING;
+  return (argument: string, key?: string): boolean =>
+    ignoreChanges.some(
+      ([name, below]: AttributePath): boolean => name === argument && (below === undefined || below === key),
+    );
+}
+
+/** An ignored name or role stays as it is in state. Lists do not, as state also lists outsiders. */
+function withIgnoredFromState(instance: Resource, recorded: Resource, ignores: Ignores): Resource {
+  const read =
+    (method: "argument" | "attribute") =>
+    (name: string): Value => {
+      const kept = ignores(name) ? recorded.argument(name) : NULL;
+      return kept.kind === "string" || (name === "condition" && isSequence(kept)) ? kept : instance[method](name);
+    };
+  const { address, type, provider, range } = instance;
+  return { address, type, provider, range, argument: read("argument"), attribute: read("attribute") };
+}
+
+/** An instance with no argument set: only its provider says anything about it. */
+function blankInstance({ address, type, provider, range }: ResourceBlock): Resource {
+  const unknown = unknownValue({ summary: "the block has no instance", remedy: "" });
+  return { address, type, provider, range, argument: (): Value => NULL, attribute: (): Value => unknown };
+}
+
+/** Everything that an instance declares or claims, as far as it is known. */
+function patternsOf(type: ResourceType, resource: Resource): readonly Pattern[] {
+  const { object, lists = [] } = type.effects(resource);
+  const grants = lists.flatMap((list: GrantList): Pattern[] => [
+    ...list.grants.map((grant: GrantSpec): Pattern => patternOfSpec(type.cloud, grant)),
+    ...(list.claim ? [patternOfSpec(type.cloud, list.claim.pattern)] : []),
+  ]);
+  return object ? [patternOfSpec(type.cloud, object), ...grants] : grants;
+}
+
+function blindSpotsOf(gap: Gap, context: RootContext): readonly BlindSpot[] {
+  const patterns =
+    gap.samples?.flatMap((sample: ResourceInstance): readonly Pattern[] =>
+      patternsOf(context.types.get(sample.type)!, sample),
+    ) ?? context.reach(gap.providers);
+  return patterns.map((pattern: Pattern): BlindSpot => unknownSpot(pattern, gap.reason, gap));
+}
+
+function kindsOf(
+  configuration: Configuration,
+  configured: readonly Configured[],
+  context: RootContext,
+): readonly Pattern[] {
+  const kinds = new Map<string, Pattern>();
+  const add = ({ cloud, type, scope }: Pattern): void => {
+    if (scope !== undefined) kinds.set(patternKey({ cloud, type, scope }), { cloud, type, scope });
+  };
+  const expanded = new Set<string>();
+  for (const { type, resource, items } of configured) {
+    const identity = items[0]?.identity;
+    if (!identity) continue;
+    expanded.add(resource.block.address);
+    if ("name" in identity) add({ cloud: type.cloud, ...identity });
+  }
+  for (const block of configuration.blocks) {
+    if (expanded.has(block.address)) continue;
+    const type = context.types.get(block.type)!;
+    const { object } = type.effects(blankInstance(block));
+    if (object) add(patternOfSpec(type.cloud, object));
+  }
+  return [...kinds.values()];
+}
+
+/** Reduces a root's instances, and those that its state records, to the model. */
+export function declareRoot(configuration: Configuration, context: RootContext): DeclaredRoot {
+  const { path: root, types } = context;
+  const secrets = new Set<string>();
+  const inState = new Map<string, RecordedInstance>();
+  for (const instance of configuration.recorded ?? []) inState.set(instance.address, instance);
+  const imported = new Set(configuration.imports.map(({ to }: DeclaredImport): string => to));
+  const standingOf = (address: string): Standing => {
+    if (inState.has(address)) return "recorded";
+    if (imported.has(address)) return "imported";
+    return configuration.recorded ? "new" : "unknown";
+  };
+
+  const configured = configuration.instances.map((instance: ResourceInstance): Configured => {
+    const standing = standingOf(instance.address);
+    const ignores = context.ignores?.(instance) ?? ignoresOf(instance.block);
+    const recorded = ignores === IGNORES_NOTHING ? undefined : inState.get(instance.address);
+    const situation = {
+      root,
+      past: undefined,
+      isNew: standing === "new",
+      ignores,
+      keyOrigin: instance.keyOrigin,
+      secrets,
+    };
+    const view = recorded && withIgnoredFromState(instance, recorded, ignores);
+    return Object.assign(declare(types.get(instance.type)!, instance, situation, view), { standing });
+  });
+
+  const past: Situation = {
+    root,
+    past: context.past,
+    isNew: false,
+    ignores: IGNORES_NOTHING,
+    keyOrigin: undefined,
+    secrets,
+  };
+  const recorded = configuration.recorded?.map((instance: RecordedInstance): Recorded =>
+    declare(types.get(instance.type)!, instance, past),
+  );
+
+  const destroyed = recorded?.filter(({ resource }: Recorded): boolean => resource.fate === "destroyed") ?? [];
+  const blindSpots = [
+    ...configuration.gaps.flatMap((gap: Gap): readonly BlindSpot[] => blindSpotsOf(gap, context)),
+    ...[...configured, ...destroyed].flatMap(({ blindSpots: own }: Configured | Recorded): readonly BlindSpot[] => own),
+  ];
+  return { path: root, configured, recorded, blindSpots, kinds: kindsOf(configuration, configured, context), secrets };
+}

@@ -1,0 +1,205 @@
+import type { Range } from "../hcl/source.ts";
+import type { Resource } from "../terraform/schema.ts";
+import type { Claim, Declaration, DeclaredItem, Expectations, InvalidValue } from "./declaration.ts";
+import { type Ignores, readExpectations } from "./expectations.ts";
+import { type Cloud, type Identity, keyOf } from "./item.ts";
+import type { BlindSpot } from "./live.ts";
+import type { Pattern } from "./pattern.ts";
+import type { GrantList, GrantPatternSpec, GrantSpec, ObjectSpec, ResourceType } from "./resource-type.ts";
+import type { Text } from "./text.ts";
+import { unknownSpot } from "./unknown-spot.ts";
+
+/** What `declare` needs to know of an instance beyond its arguments. */
+export interface Situation {
+  readonly root: string;
+  /** From state or an earlier revision: only its identities matter. */
+  readonly past: "state" | "revision" | undefined;
+  /** The next apply creates it, and `ignore_changes` does not hold back a creation. */
+  readonly isNew: boolean;
+  readonly ignores: Ignores;
+  readonly keyOrigin: Range | undefined;
+  readonly secrets: Set<string>;
+}
+
+type Spec = GrantPatternSpec | ObjectSpec;
+const TEXT_FIELDS = ["scope", "name", "holder", "held", "target", "condition"] as const;
+type TextField = (typeof TEXT_FIELDS)[number];
+type TextFields = Readonly<Partial<Record<TextField, Text>>>;
+
+interface Draft<R extends Resource> extends Declaration<R> {
+  items: DeclaredItem[];
+  claims: Claim[];
+  blindSpots: BlindSpot[];
+  invalid: InvalidValue[];
+  takesWithIt: readonly GrantPatternSpec[];
+  renamesInPlace: boolean;
+  frozen: boolean;
+}
+
+const known = (text: Text | undefined): string | undefined => (text?.kind === "string" ? text.value : undefined);
+
+/** The parts that are not known match anything. */
+export function patternOfSpec(cloud: Cloud, spec: Spec): Pattern {
+  const { scope, name, holder, held, target, condition }: TextFields = spec;
+  return {
+    cloud,
+    type: spec.type,
+    scope: known(scope),
+    name: known(name),
+    holderType: "holderType" in spec ? spec.holderType : undefined,
+    holder: known(holder),
+    held: known(held),
+    target: known(target),
+    condition: known(condition),
+  };
+}
+
+function openField(spec: TextFields): TextField | undefined {
+  return TEXT_FIELDS.find((field: TextField): boolean => spec[field] !== undefined && spec[field].kind !== "string");
+}
+
+function identityOf(spec: GrantSpec | ObjectSpec): Identity {
+  const scope = known(spec.scope)!;
+  if ("name" in spec) return { type: spec.type, scope, name: known(spec.name)! };
+  const { type, holderType } = spec;
+  const [target, condition] = [known(spec.target) ?? "", known(spec.condition) ?? ""];
+  return { type, scope, holderType, holder: known(spec.holder)!, held: known(spec.held)!, target, condition };
+}
+
+/** The innermost entry in a variables file, else the entry behind the key, else the list element, else the block. */
+function originOf(
+  spec: TextFields,
+  listed: boolean,
+  block: Range | undefined,
+  key: Range | undefined,
+): Range | undefined {
+  let entry: Range | undefined;
+  let last: Range | undefined;
+  for (const text of [spec.name, spec.holder, spec.held]) {
+    const origin = text?.origin;
+    if (!origin) continue;
+    if (!last || origin.start > last.start) last = origin;
+    if (origin.file.path.includes(".tfvars") && (!entry || origin.start > entry.start)) entry = origin;
+  }
+  return entry ?? key ?? (listed ? last : undefined) ?? block;
+}
+
+/** Records why a spec names nothing, if it does not. */
+function isOpen(draft: Draft<Resource>, spec: Spec): boolean {
+  const texts: TextFields = spec;
+  if (!openField(texts)) return false;
+  const pattern = patternOfSpec(draft.type.cloud, spec);
+  const parts = TEXT_FIELDS.flatMap((field: TextField): Text[] => (texts[field] ? [texts[field]] : []));
+  const invalid = parts.find((text: Text): boolean => text.kind === "invalid");
+  const unknown = parts.find((text: Text): boolean => text.kind === "unknown");
+  if (invalid?.kind === "invalid") {
+    const isRepeat = draft.invalid.some(({ text }: InvalidValue): boolean => text.value === invalid.value);
+    if (!isRepeat) draft.invalid.push({ text: invalid, pattern });
+  } else if (unknown?.kind === "unknown") {
+    const field = texts.name ? "name" : "holder";
+    const start = texts[field]?.kind === "unknown" && !texts[field].sensitive && texts[field].prefix;
+    draft.blindSpots.push({
+      ...unknownSpot(pattern, unknown.reason, draft.resource),
+      prefix: start ? { field, text: start } : undefined,
+    });
+  }
+  return true;
+}
+
+function expectationsOf(
+  draft: Draft<Resource>,
+  spec: GrantSpec | ObjectSpec,
+  ignores: Ignores,
+): Expectations | undefined {
+  if (!spec.attributes) return undefined;
+  const { expects, open } = readExpectations(
+    draft.resource,
+    spec.attributes,
+    "tags" in spec ? spec.tags : undefined,
+    ignores,
+  );
+  for (const [attribute, text] of open) {
+    const pattern = patternOfSpec(draft.type.cloud, spec);
+    if (text.kind === "invalid") draft.invalid.push({ text, pattern });
+    else draft.blindSpots.push({ ...unknownSpot(pattern, text.reason, draft.resource), attribute });
+  }
+  return expects;
+}
+
+function addItem(
+  draft: Draft<Resource>,
+  spec: GrantSpec | ObjectSpec,
+  situation: Situation,
+  list?: GrantList,
+  optional?: boolean,
+): DeclaredItem | undefined {
+  const texts: TextFields = spec;
+  for (const field of TEXT_FIELDS) {
+    const text = texts[field];
+    if (text?.sensitive && text.kind !== "unknown") situation.secrets.add(text.value.toLowerCase());
+  }
+  if (isOpen(draft, spec)) return undefined;
+  const identity = identityOf(spec);
+  const item: DeclaredItem = {
+    identity,
+    key: keyOf(identity),
+    by: draft,
+    origin: originOf(spec, list?.argument !== undefined, draft.resource.range, situation.keyOrigin),
+    expects: situation.past || optional ? undefined : expectationsOf(draft, spec, situation.ignores),
+    optional,
+    lingers: list?.lingers,
+    mayBeOutsider: situation.past === "state" && list?.claim?.stripsOnCreate === false,
+  };
+  draft.items.push(item);
+  return item;
+}
+
+function addList(draft: Draft<Resource>, list: GrantList, situation: Situation): void {
+  const ignored = list.argument !== undefined && situation.ignores(list.argument);
+  const optional = ignored && !situation.isNew;
+  draft.frozen ||= optional;
+  const listed: DeclaredItem[] = [];
+  for (const grant of list.grants) {
+    const item = addItem(draft, grant, situation, list, optional);
+    if (item) listed.push(item);
+  }
+  const { claim } = list;
+  if (!claim || optional || (ignored && !claim.stripsOnCreate) || isOpen(draft, claim.pattern)) return;
+  draft.claims.push({
+    pattern: patternOfSpec(draft.type.cloud, claim.pattern),
+    by: draft,
+    listed,
+    partial: listed.length < list.grants.length,
+    stripsOnCreate: claim.stripsOnCreate,
+    clearsOnDestroy: claim.clearsOnDestroy,
+  });
+}
+
+/** Reduces one instance to objects, grants and claims. `view` stands in for its arguments where they differ. */
+export function declare<R extends Resource>(
+  type: ResourceType,
+  resource: R,
+  situation: Situation,
+  view: Resource = resource,
+): Declaration<R> {
+  const draft: Draft<R> = {
+    root: situation.root,
+    address: resource.address,
+    type,
+    resource,
+    items: [],
+    claims: [],
+    blindSpots: [],
+    invalid: [],
+    takesWithIt: [],
+    renamesInPlace: false,
+    frozen: false,
+  };
+  const { object, lists = [] } = type.effects(view);
+  if (object && addItem(draft, object, situation)) {
+    draft.renamesInPlace = object.renamesInPlace === true;
+    draft.takesWithIt = object.takesWithIt ?? [];
+  }
+  for (const list of lists) addList(draft, list, situation);
+  return draft;
+}

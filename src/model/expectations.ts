@@ -1,0 +1,99 @@
+import type { Resource } from "../terraform/schema.ts";
+import { isMapping, type UnknownValue, type Value } from "../terraform/value.ts";
+import { formatNumber } from "../terraform/values/number.ts";
+import type { Expectations, ExpectedAttribute } from "./declaration.ts";
+import { type AttributeRule, type AttributeSpec, differs, type TagsSpec } from "./resource-type.ts";
+import { asText, type InvalidText, type Text } from "./text.ts";
+
+/** Whether an argument, or with `key` one key of it, is left uncompared. */
+export type Ignores = (argument: string, key?: string) => boolean;
+
+export const TAG_PREFIX = "tags.";
+const TAG_RULE = differs("low");
+
+interface Reading {
+  readonly attributes: Map<string, ExpectedAttribute>;
+  readonly open: [attribute: string, text: UnknownValue | InvalidText][];
+}
+
+/** Live attributes are text, and lack what is empty or false. */
+function textOfScalar(value: Value | InvalidText, name: string): Text | undefined {
+  switch (value.kind) {
+    case "null":
+      return undefined;
+    case "invalid":
+      return value;
+    case "bool":
+      return { ...value, kind: "string", value: value.value ? "true" : "" };
+    case "number":
+      return { ...value, kind: "string", value: formatNumber(value.value) };
+    default:
+      return asText(value, name);
+  }
+}
+
+/** Returns whether every key is known. */
+function readTags(reading: Reading, { own, defaults }: TagsSpec, ignores: Ignores): boolean {
+  const ignoresAll = ignores("tags");
+  if (own.kind === "unknown" && !ignoresAll) {
+    reading.open.push(["tags", own]);
+    return false;
+  }
+  if (defaults.kind === "unknown" && !ignoresAll) reading.open.push(["tags", defaults]);
+  for (const source of [defaults, own]) {
+    if (!isMapping(source)) continue;
+    for (const [key, value] of source.entries) {
+      if (value.kind === "null") continue;
+      const attribute = TAG_PREFIX + key;
+      reading.attributes.delete(attribute);
+      // The provider restores a deleted default tag even under `ignore_changes = [tags]`.
+      const presenceOnly = source === defaults && ignoresAll && !ignores("tags_all");
+      if (!presenceOnly && ignores("tags", key)) continue;
+      const text = asText(value, attribute);
+      const sensitive = Boolean(text.sensitive || source.sensitive);
+      if (text.kind !== "string") reading.open.push([attribute, text]);
+      else
+        reading.attributes.set(attribute, {
+          value: text.value,
+          rule: TAG_RULE,
+          origin: text.origin,
+          sensitive,
+          presenceOnly,
+        });
+    }
+  }
+  return defaults.kind !== "unknown";
+}
+
+/** What live attributes should be, and those of which that cannot be said. */
+export function readExpectations(
+  resource: Resource,
+  specs: Readonly<Record<string, AttributeSpec>>,
+  tags: TagsSpec | undefined,
+  ignores: Ignores,
+): { readonly expects: Expectations; readonly open: Reading["open"] } {
+  const reading: Reading = { attributes: new Map(), open: [] };
+  const { attributes, open } = reading;
+  for (const name in specs) {
+    if (ignores(name)) continue;
+    const { rule, value = resource.argument(name) } = specs[name]!;
+    const text = rule.text && value.kind !== "invalid" ? rule.text(value) : textOfScalar(value, name);
+    if (text && text.kind !== "string") open.push([name, text]);
+    else
+      attributes.set(name, {
+        value: text?.value || undefined,
+        rule,
+        origin: text?.origin,
+        sensitive: text?.sensitive === true,
+      });
+  }
+  if (!tags || !readTags(reading, tags, ignores)) return { expects: { attributes }, open };
+
+  const surplus = (attribute: string): AttributeRule | undefined => {
+    if (!attribute.startsWith(TAG_PREFIX)) return undefined;
+    const key = attribute.slice(TAG_PREFIX.length);
+    const isOpen = open.some(([name]: Reading["open"][number]): boolean => name === attribute);
+    return isOpen || ignores("tags", key) || tags.overlooks(key) ? undefined : TAG_RULE;
+  };
+  return { expects: { attributes, surplus }, open };
+}

@@ -1,0 +1,116 @@
+import type { Resource, ResourceSchema } from "../terraform/schema.ts";
+import type { Value } from "../terraform/value.ts";
+import type { Severity } from "./finding.ts";
+import type { Cloud, GrantType, HolderType, ObjectType } from "./item.ts";
+import type { Text } from "./text.ts";
+
+export interface Difference {
+  readonly severity: Severity;
+  /** What live has that the declaration lacks, and the reverse. */
+  readonly added?: readonly string[];
+  readonly removed?: readonly string[];
+}
+
+/** How one attribute compares. An absent value is undefined. */
+export interface AttributeRule {
+  /** Called only for unequal text. Undefined means that the provider sees no difference either. */
+  compare(declared: string | undefined, live: string | undefined): Difference | undefined;
+  /** Terraform replaces the object to change it. */
+  readonly replaces?: boolean;
+  /** The argument in the form that live attributes have, where that is not plain text. */
+  readonly text?: (value: Value) => Text;
+}
+
+export const differs = (severity: Severity): AttributeRule => ({ compare: (): Difference => ({ severity }) });
+
+/** Tags as the provider would set them. */
+export interface TagsSpec {
+  readonly own: Value;
+  readonly defaults: Value;
+  /** Whether the provider overlooks a live tag that nothing declares. */
+  overlooks(key: string): boolean;
+}
+
+/** The parts of a grant that are left out match anything. */
+export interface GrantPatternSpec {
+  readonly type?: GrantType;
+  readonly scope?: Text;
+  readonly holderType?: HolderType;
+  readonly holder?: Text;
+  readonly held?: Text;
+  readonly target?: Text;
+  readonly condition?: Text;
+}
+
+export interface AttributeSpec {
+  readonly rule: AttributeRule;
+  /** The argument of the same name, unless given. */
+  readonly value?: Value | Text;
+}
+
+export interface ObjectSpec {
+  readonly type: ObjectType;
+  readonly scope: Text;
+  readonly name: Text;
+  /** The provider renames it rather than replacing it. */
+  readonly renamesInPlace?: boolean;
+  readonly attributes: Readonly<Record<string, AttributeSpec>>;
+  readonly tags?: TagsSpec;
+  /** The grants that go when it is destroyed, declared or not. */
+  readonly takesWithIt?: readonly GrantPatternSpec[];
+}
+
+export interface GrantSpec extends GrantPatternSpec {
+  readonly type: GrantType;
+  readonly scope: Text;
+  readonly holderType: HolderType;
+  readonly holder: Text;
+  readonly held: Text;
+  readonly attributes?: Readonly<Record<string, AttributeSpec>>;
+}
+
+export interface ClaimSpec {
+  readonly pattern: GrantPatternSpec;
+  /** Otherwise the first apply only adds, and the second strips. State then lists outsiders as if declared. */
+  readonly stripsOnCreate: boolean;
+  /** Destroying the resource removes every matching grant, outsiders' too. */
+  readonly clearsOnDestroy: boolean;
+}
+
+/** The grants that come from one argument, or the single grant of a resource that is nothing else. */
+export interface GrantList {
+  readonly grants: readonly GrantSpec[];
+  /** The argument that lists them, which `ignore_changes` may name. */
+  readonly argument?: string;
+  readonly claim?: ClaimSpec;
+  /** Dropping the argument or the resource revokes nothing. */
+  readonly lingers?: boolean;
+}
+
+export interface Effects {
+  readonly object?: ObjectSpec;
+  readonly lists?: readonly GrantList[];
+}
+
+/** Everything particular to one audited Terraform resource type. */
+export interface ResourceType {
+  readonly name: string;
+  readonly cloud: Cloud;
+  /** For the table in the docs: what it declares, and what it owns. */
+  readonly declares: string;
+  readonly owns?: string;
+  /** The type to use in its place when instances of it fight each other. */
+  readonly additiveType?: string;
+  readonly schema: ResourceSchema;
+  effects(resource: Resource): Effects;
+}
+
+/** One cloud's resource types and data sources. */
+export interface Catalog {
+  readonly types: readonly ResourceType[];
+  readonly dataSources: Readonly<Record<string, ResourceSchema>>;
+  /** Types that are not audited, but whose derived attributes audited ones refer to. */
+  readonly otherResources?: Readonly<Record<string, ResourceSchema>>;
+  /** Whether a resource type concerns IAM, audited or not. */
+  isIamType(name: string): boolean;
+}

@@ -1,0 +1,89 @@
+import {
+  isMapping,
+  isSequence,
+  type Marks,
+  NULL,
+  type StringValue,
+  stringValue,
+  type UnknownValue,
+  unknownValue,
+  type Value,
+} from "../terraform/value.ts";
+
+/** A declared value that the cloud cannot hold. */
+export type InvalidText = Marks & {
+  readonly kind: "invalid";
+  readonly value: string;
+  /** Completes "the value …". */
+  readonly problem: string;
+  readonly remedy: string;
+};
+
+/** One part of a declared identity. Only a string names something; the others leave that part open. */
+export type Text = StringValue | UnknownValue | InvalidText;
+
+export const literal = stringValue;
+
+export function isSet(value: Value): boolean {
+  return value.kind !== "null" && !(value.kind === "string" && value.value === "");
+}
+
+/** `argument` names the value if it turns out not to be a string. */
+export function asText(value: Value, argument: string): Text {
+  if (value.kind === "string" || value.kind === "unknown") return value;
+  const summary = `the argument "${argument}" ${value.kind === "null" ? "is not set" : "is not a string"}`;
+  return unknownValue({ summary, remedy: `Give "${argument}" a string.`, range: value.origin });
+}
+
+/** The elements of a collection. An unknown collection is one unknown element, which could be anything. */
+export function elementsOf(value: Value): readonly Value[] {
+  if (value.kind === "unknown") return [value];
+  if (!isSequence(value)) return [];
+  return value.sensitive ? value.items.map((item: Value): Value => ({ ...item, sensitive: true })) : value.items;
+}
+
+export function textsOf(value: Value, argument: string): readonly Text[] {
+  return elementsOf(value).map((element: Value): Text => asText(element, argument));
+}
+
+/** An attribute of a nested block. */
+export function attributeOf(block: Value, name: string): Value {
+  if (block.kind === "unknown") return block;
+  const value = (isMapping(block) && block.entries.get(name)) || NULL;
+  return block.sensitive ? { ...value, sensitive: true } : value;
+}
+
+/** Computes from known parts; otherwise gives the first part that is not known. Marks carry over. */
+export function combine(parts: readonly Text[], compute: (...values: string[]) => string | Text): Text {
+  const values: string[] = [];
+  let origin: Marks["origin"];
+  let sensitive = false;
+  for (const part of parts) {
+    if (part.kind === "invalid") return part;
+    if (part.kind === "unknown") return { ...part, prefix: undefined };
+    values.push(part.value);
+    origin = part.origin ?? origin;
+    sensitive ||= part.sensitive === true;
+  }
+  const result = compute(...values);
+  return typeof result === "string"
+    ? { kind: "string", value: result, origin, sensitive }
+    : { ...result, origin, sensitive: sensitive || result.sensitive };
+}
+
+export interface Objection {
+  readonly problem: string;
+  readonly remedy: string;
+}
+
+export function checked(text: Text, object: (value: string) => Objection | undefined): Text {
+  const objection = text.kind === "string" && object(text.value);
+  return objection ? { ...text, ...objection, kind: "invalid" } : text;
+}
+
+/** For a derived attribute. Terraform passes an invalid value on as it is, and so the finding is made where it is used. */
+export function asValue(text: Text): Value {
+  return text.kind === "invalid"
+    ? { ...stringValue(text.value), origin: text.origin, sensitive: text.sensitive }
+    : text;
+}
