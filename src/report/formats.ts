@@ -1,0 +1,2 @@
+export const FORMATS = ["text", "json", "markdown", "sarif", "junit", "csv", "html"] as const;
+export type Format = (typeof FORMATS)[number];

@@ -1,0 +1,38 @@
+import type { DesiredReport, Report, WhoReport } from "../model/report.ts";
+import type { Format } from "./formats.ts";
+import { renderJson } from "./json.ts";
+import { desiredText } from "./text/desired.ts";
+import { layoutOf, type RenderOptions } from "./text/layout.ts";
+import { reportText } from "./text/report.ts";
+import { whoText } from "./text/who.ts";
+
+export { FORMATS, type Format } from "./formats.ts";
+export type { RenderOptions } from "./text/layout.ts";
+
+/** The result ends with a line break. Formats other than text and JSON load on demand. */
+export async function renderReport(report: Report, format: Format, options: RenderOptions = {}): Promise<string> {
+  switch (format) {
+    case "text":
+      return reportText(report, layoutOf(options));
+    case "json":
+      return renderJson({ ...report, access: undefined });
+    case "markdown":
+      return (await import("./markdown.ts")).renderMarkdown(report);
+    case "sarif":
+      return (await import("./sarif.ts")).renderSarif(report);
+    case "junit":
+      return (await import("./junit.ts")).renderJunit(report);
+    case "csv":
+      return (await import("./csv.ts")).renderCsv(report);
+    case "html":
+      return (await import("./html/page.ts")).renderHtml(report);
+  }
+}
+
+export function renderDesired(report: DesiredReport, format: "text" | "json", options: RenderOptions = {}): string {
+  return format === "json" ? renderJson(report) : desiredText(report, layoutOf(options));
+}
+
+export function renderWho(report: WhoReport, format: "text" | "json", options: RenderOptions = {}): string {
+  return format === "json" ? renderJson(report) : whoText(report, layoutOf(options));
+}

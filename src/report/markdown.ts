@@ -1,0 +1,133 @@
+import type { Finding, Kind } from "../model/finding.ts";
+import type { AccessChange, Report, RootSummary, Unchecked } from "../model/report.ts";
+import { fitting } from "./budget.ts";
+import { byKind, type Group } from "./tally.ts";
+import { plainText } from "./terminal.ts";
+import * as wording from "./wording.ts";
+
+const { clip, figure, firstOf, present, SEPARATOR } = wording;
+
+/** A GitHub comment holds 65,536 characters. What is left over is for headings and the lines that count the rest. */
+const LIMIT = 64_000;
+const MINOR_SECTION = 8_000;
+const LONGEST_LINE = 600;
+const LONGEST_BLOCK = 2_000;
+
+const ORDINARY_WORD = /^(?:·|\d+\.\d+|\(?[\p{L}\p{N}]+(?:[,'-][\p{L}\p{N}]+)*\)?)$/u;
+
+function fenceFor(text: string, shortest: number): string {
+  const runs = text.match(/`+/g) ?? [];
+  return "`".repeat(runs.reduce((length: number, run: string): number => Math.max(length, run.length + 1), shortest));
+}
+
+function codeSpan(text: string): string {
+  const fence = fenceFor(text, 1);
+  return text.includes("`") ? `${fence} ${text} ${fence}` : fence + text + fence;
+}
+
+/**
+ * Anything but an ordinary word goes in a code span. Backslashes would not do: GitHub finds mentions, issue numbers
+ * and links in the text that they leave.
+ */
+function prose(text: string): string {
+  return clip(plainText(text), LONGEST_LINE)
+    .trim()
+    .replace(
+      /(?:`([^`]+)`|(\S+?))([.,;:]?)(?=\s|$)/g,
+      (_: string, code: string | undefined, word: string, stop: string): string => {
+        if (code !== undefined) return codeSpan(code) + stop;
+        return (ORDINARY_WORD.test(word) ? word : codeSpan(word)) + stop;
+      },
+    )
+    .replace(/^(\d+)([.)])/, "$1\\$2");
+}
+
+/** A fenced block inside a list item. */
+function codeBlock(language: string, lines: readonly string[]): string[] {
+  if (lines.length === 0) return [];
+  const code = clip(lines.map(plainText).join("\n"), LONGEST_BLOCK);
+  const fence = fenceFor(code, 3);
+  return [fence + language, ...code.split("\n"), fence];
+}
+
+function remedyLines(remedy: string): string[] {
+  const [first = "", ...rest] = remedy.trimEnd().split(/\r?\n/);
+  return [`Fix: ${prose(first)}`, ...codeBlock("hcl", rest)];
+}
+
+/** The first line, and under it the others. Two spaces at the end of a line break it. */
+function item(headline: string, marks: readonly string[], details: readonly string[] = []): string {
+  const first = `- ${headline}${marks.length > 0 ? ` (${prose(marks.join(SEPARATOR))})` : ""}`;
+  if (details.length === 0) return first;
+  return [`${first}  `, ...details.map((line: string): string => `  ${line}`.trimEnd())].join("\n");
+}
+
+function section<T>(
+  title: string,
+  items: readonly T[],
+  render: (entry: T) => string,
+  bytes: number = MINOR_SECTION,
+): string {
+  if (items.length === 0) return "";
+  const entries = fitting(items, render, bytes);
+  const rest = items.length - entries.length;
+  const more = rest > 0 && `… and ${figure(rest)} more. The HTML, CSV and JSON reports list them all.`;
+  return present([`### ${title} (${figure(items.length)})`, entries.join("\n"), more]).join("\n\n");
+}
+
+function findingSection(report: Report, bytes: number): string {
+  const firstWith = new Map<string, Finding>();
+  const render = (finding: Finding): string => {
+    const { severity, kind, message, remedy } = finding;
+    const known = firstWith.get(remedy);
+    if (!known) firstWith.set(remedy, finding);
+    // Each item stands alone, but a block of HCL is worth printing only once.
+    const fix = remedyLines(known ? remedy.trimEnd().replace(/\r?\n.*/s, " (as above)") : remedy);
+    const details = [...codeBlock("diff", wording.changeLines(finding)), ...fix];
+    return item(`**${severity.toUpperCase()}** ${kind}: ${prose(message)}`, wording.marksOf(finding, report), details);
+  };
+  return section("Findings", report.findings, render, bytes);
+}
+
+function countTable(findings: readonly Finding[]): string {
+  const kinds = byKind(findings);
+  if (kinds.length === findings.length) return "";
+  const rows = kinds.map(
+    ([kind, group]: [Kind, Group<Finding>]): string =>
+      `| ${kind} | ${figure(group.length)} | ${prose(wording.typesPhrase(group).replaceAll("|", " "))} |`,
+  );
+  return ["| Kind | Findings | Of |", "| --- | --: | --- |", ...rows].join("\n");
+}
+
+function uncheckedItem(entry: Unchecked): string {
+  return item(prose(entry.reason), wording.uncheckedMarks(entry, 3), remedyLines(entry.remedy));
+}
+
+function accessChangeItem({ change, message, risk, location }: AccessChange): string {
+  return item(`**${change}**: ${prose(message)}`, present([risk, wording.placeOf(location)]));
+}
+
+function resolvedItem({ kind, message }: Finding): string {
+  return item(`${kind}: ${prose(message)}`, []);
+}
+
+export function renderMarkdown(report: Report): string {
+  const roots = report.roots.map((root: RootSummary): string => wording.rootParts(root, 3).join(SEPARATOR));
+  const sources = [...firstOf(roots, 3), ...wording.scopeParts(report.scopes, 5)];
+  const before = present([
+    `## iam-drift ${report.command}: ${wording.verdictOf(report)}`,
+    sources.map(prose).join("  \n"),
+    !report.complete && "**This report is incomplete: something could not be checked.**",
+    countTable(report.findings),
+    section("Unchecked", report.unchecked, uncheckedItem),
+    report.accessChanges?.length === 0 && "No one gains or loses access.",
+    section("Access changes", report.accessChanges ?? [], accessChangeItem, MINOR_SECTION * 2),
+  ]);
+  const after = present([
+    section("Resolved", report.resolved, resolvedItem, MINOR_SECTION / 2),
+    section("Notes", report.notes, (note: string): string => item(prose(note), []), MINOR_SECTION / 2),
+    prose(wording.totalsOf(report, false).join(SEPARATOR)),
+  ]);
+  const room = LIMIT - Buffer.byteLength([...before, ...after].join("\n\n"));
+  return `${present([...before, findingSection(report, room), ...after]).join("\n\n")}\n`;
+}

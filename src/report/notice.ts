@@ -1,0 +1,63 @@
+import type { Finding } from "../model/finding.ts";
+import type { Report, RootSummary, Unchecked } from "../model/report.ts";
+import { fitting } from "./budget.ts";
+import { plainText } from "./terminal.ts";
+import { clip, countIfAny, figure, firstOf, marksOf, present, scopeParts, SEPARATOR } from "./wording.ts";
+
+/** Slack splits a message of more than 4,000 characters. What is left over is for the lines that count the rest. */
+const LIMIT = 3_800;
+const MINOR_SECTION = 900;
+
+/**
+ * Users' text, as a code span so that it is not formatted. Chat services find links and mentions even there, so a
+ * zero-width space goes after each character that could start one.
+ */
+function quoted(text: string, length: number = 240): string {
+  const inert = plainText(text)
+    .replaceAll("`", "'")
+    .replace(/[@#.:](?=\S)/g, "$&\u200b");
+  const escaped = inert.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
+  return `\`${clip(escaped, length).replace(/&[a-z]*…$/, "…")}\``;
+}
+
+function listOf<T>(title: string, items: readonly T[], render: (item: T) => string, bytes: number): string {
+  if (items.length === 0) return "";
+  const lines = fitting(items, render, bytes);
+  const rest = items.length - lines.length;
+  return present([`\n*${title}*`, ...lines, rest > 0 && `… and ${figure(rest)} more in the report`]).join("\n");
+}
+
+/** The body for a Slack-compatible webhook, or nothing when no one needs to be told. */
+export function noticeOf(report: Report): { text: string } | undefined {
+  const fresh = report.findings.filter(
+    ({ status, severity }: Finding): boolean => status !== "open" && severity !== "info",
+  );
+  const resolved = report.resolved.filter(({ severity }: Finding): boolean => severity !== "info");
+  const unchecked = report.unchecked.filter(({ status }: Unchecked): boolean => status !== "open");
+  const counts = present([
+    countIfAny(fresh.length, "new"),
+    countIfAny(resolved.length, "resolved"),
+    countIfAny(unchecked.length, "newly unchecked"),
+  ]);
+  if (counts.length === 0) return undefined;
+
+  const roots = firstOf(
+    report.roots.map(({ path }: RootSummary): string => path),
+    3,
+  );
+  const where = present([roots.join(", "), ...scopeParts(report.scopes, 3)]).join(SEPARATOR);
+  const head = present([`*iam-drift ${report.command}: ${counts.join(", ")}*`, where && quoted(where)]);
+  const uncheckedLine = ({ reason, remedy }: Unchecked): string =>
+    `• ${quoted(reason, 140)} Fix: ${quoted(remedy, 140)}`;
+  const resolvedLine = ({ kind, message }: Finding): string => `• ${kind} ${quoted(message)}`;
+  const tail = [
+    listOf("Unchecked: this run is incomplete", unchecked, uncheckedLine, MINOR_SECTION),
+    listOf("Resolved", resolved, resolvedLine, MINOR_SECTION),
+  ];
+  const freshLine = (finding: Finding): string => {
+    const marks = marksOf({ ...finding, status: undefined }, report).join(SEPARATOR);
+    return `• *${finding.severity}* ${finding.kind} ${quoted(finding.message)} ${quoted(marks, 140)}`;
+  };
+  const room = LIMIT - [...head, ...tail].join("\n").length;
+  return { text: present([...head, listOf("New", fresh, freshLine, room), ...tail]).join("\n") };
+}

@@ -1,0 +1,41 @@
+import { KINDS, SEVERITIES, type Finding, type Kind, type Severity } from "../model/finding.ts";
+
+export type Group<T> = readonly [T, ...T[]];
+
+/** Groups and their members keep the order in which they first appear. */
+export function groupBy<T, Key>(items: readonly T[], keyOf: (item: T) => Key): ReadonlyMap<Key, Group<T>> {
+  const groups = new Map<Key, [T, ...T[]]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}
+
+function groupInOrder<Key>(
+  findings: readonly Finding[],
+  order: readonly Key[],
+  keyOf: (finding: Finding) => Key,
+): [Key, Group<Finding>][] {
+  return [...groupBy(findings, keyOf)].sort(
+    ([left]: [Key, unknown], [right]: [Key, unknown]): number => order.indexOf(left) - order.indexOf(right),
+  );
+}
+
+export function bySeverity(findings: readonly Finding[]): [Severity, Group<Finding>][] {
+  return groupInOrder(findings, SEVERITIES, ({ severity }: Finding): Severity => severity);
+}
+
+export function byKind(findings: readonly Finding[]): [Kind, Group<Finding>][] {
+  return groupInOrder(findings, KINDS, ({ kind }: Finding): Kind => kind);
+}
+
+/** Findings of one kind about one holder, placed where the worst of them stood. */
+export function byHolder(findings: readonly Finding[]): Group<Finding>[] {
+  // An AWS name means someone else in another account; a GCP member is the same everywhere.
+  const keyOf = (finding: Finding): string | Finding =>
+    finding.holder === undefined ? finding : `${finding.kind} ${finding.subject.account} ${finding.holder}`;
+  return [...groupBy(findings, keyOf).values()];
+}

@@ -1,0 +1,93 @@
+// A long report, cut down to what needs someone now and counts of the rest.
+import { SEVERITIES, type Finding, type Kind } from "../../model/finding.ts";
+import type { Report } from "../../model/report.ts";
+import { byHolder, byKind, groupBy, type Group } from "../tally.ts";
+import { clip, figure, marksOf, typesPhrase } from "../wording.ts";
+import { labelOf, messageColumn, SEVERITY_COLUMN } from "./findings.ts";
+import { paragraph, remedyLines, type Layout } from "./layout.ts";
+
+const LOSSES = "Losing access";
+const RISKS = "Undeclared administrative, public, impersonating or outside access";
+const NEW = "Also new";
+const OTHERS = "Worst of the rest";
+const LONGEST_SENTENCE = 240;
+
+interface Topic {
+  readonly title: string;
+  readonly count: number;
+  readonly holders: readonly Group<Finding>[];
+}
+
+export interface Digest {
+  readonly topics: readonly Topic[];
+  readonly kinds: readonly { readonly kind: Kind; readonly count: number; readonly types: string }[];
+  readonly indent: number;
+}
+
+function topicOf({ kind, severity, risk, status }: Finding): string | undefined {
+  if (kind === "stripped" || kind === "will-strip" || kind === "will-destroy") return LOSSES;
+  if (kind === "index-shift" && severity === "critical") return LOSSES;
+  if (kind === "unmanaged" && (risk !== undefined || severity === "critical")) return RISKS;
+  if (kind === "changed" && risk !== undefined) return RISKS;
+  if (status === "new") return NEW;
+  // Ordinary unmanaged things are the bulk of a legacy account, and one says no more than its count.
+  return kind === "unmanaged" ? undefined : OTHERS;
+}
+
+function urgencyOf({ severity, status }: Finding): number {
+  return SEVERITIES.indexOf(severity) * 2 + (status === "new" ? 0 : 1);
+}
+
+export function digestOf({ findings }: Report): Digest {
+  const ranked = findings.toSorted((left: Finding, right: Finding): number => urgencyOf(left) - urgencyOf(right));
+  const byTopic = groupBy(ranked, topicOf);
+  return {
+    topics: [LOSSES, RISKS, NEW, OTHERS].flatMap((title: string): Topic[] => {
+      const members = byTopic.get(title);
+      return members ? [{ title, count: members.length, holders: byHolder(members) }] : [];
+    }),
+    kinds: byKind(findings).map(([kind, group]: [Kind, Group<Finding>]): Digest["kinds"][number] => ({
+      kind,
+      count: group.length,
+      types: typesPhrase(group),
+    })),
+    indent: messageColumn(findings),
+  };
+}
+
+/** A row for each holder, with its worst finding, then the remedy of the first row. */
+function topicLines({ title, count, holders }: Topic, indent: number, report: Report, layout: Layout): string[] {
+  const urgent = title === LOSSES || title === RISKS;
+  const shown = holders.slice(0, urgent ? layout.limit : minorLimit(layout));
+  const [first = [], ...rest] = shown.map((group: Group<Finding>): string[] => {
+    const [worst] = group;
+    const others = group.length > 1 ? ` (and ${figure(group.length - 1)} more for ${worst.holder})` : "";
+    const text = clip(worst.message, LONGEST_SENTENCE) + others;
+    return paragraph({ ...labelOf(worst, indent, layout), text, marks: marksOf(worst, report) }, layout);
+  });
+  const { remedy } = shown[0]![0];
+  const sentence = clip(remedy.trimEnd().replace(/\r?\n.*/s, " …"), LONGEST_SENTENCE);
+  const fix = remedyLines("Fix:", sentence, SEVERITY_COLUMN, layout);
+  const shared = shown.every(([worst]: Group<Finding>): boolean => worst.remedy === remedy);
+  const covered = shown.reduce((sum: number, group: Group<Finding>): number => sum + group.length, 0);
+  return [
+    layout.colors.bold(`${title} (${covered < count ? `${figure(covered)} of ` : ""}${figure(count)})`),
+    ...(shared ? [...first, ...rest.flat(), ...fix] : [...first, ...fix, ...rest.flat()]),
+  ];
+}
+
+/** What is not urgent gets a third of the room. */
+export function minorLimit({ limit }: Layout): number {
+  return Math.ceil(limit / 3);
+}
+
+export function digestBlocks({ topics, kinds, indent }: Digest, report: Report, layout: Layout): string[][] {
+  const counts = kinds.flatMap(({ kind, count, types }: Digest["kinds"][number]): string[] => {
+    const lead = `${figure(count).padStart(SEVERITY_COLUMN - 2)}  ${kind}`.padEnd(indent);
+    return paragraph({ lead, indent, text: types }, layout);
+  });
+  return [
+    ...topics.map((topic: Topic): string[] => topicLines(topic, indent, report, layout)),
+    [`${layout.colors.bold("All findings")} (--all lists each one, with its fix)`, ...counts],
+  ];
+}

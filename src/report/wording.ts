@@ -1,0 +1,175 @@
+// Phrases that several formats share. They hold users' text as it is: each format escapes it in its own way.
+import type { Location } from "../hcl/source.ts";
+import type { ApplyEffect, Finding, Kind, Severity, Subject } from "../model/finding.ts";
+import type { Cloud, ItemType } from "../model/item.ts";
+import type { Outcome, Report, RootSummary, ScopeSummary, SuppressedFinding, Unchecked } from "../model/report.ts";
+import { bySeverity, groupBy, type Group } from "./tally.ts";
+
+export const SEPARATOR = " · ";
+
+export const KIND_MEANINGS: Readonly<Record<Kind, string>> = {
+  stripped: "A declared grant was removed",
+  "will-strip": "An apply will remove a live grant",
+  "will-destroy": "The next apply deletes or replaces a live object",
+  "index-shift": "Identities are keyed by position",
+  conflict: "Several resources own the same thing",
+  invalid: "The cloud cannot hold a declared value",
+  changed: "A live attribute differs from its declaration",
+  unmanaged: "Live, but nothing declares it",
+  missing: "Declared, but not live",
+  stale: "A grant to a deleted principal",
+};
+
+const APPLY_PHRASES: Readonly<Record<ApplyEffect, string>> = {
+  fixes: "apply fixes it",
+  leaves: "apply leaves it",
+  worsens: "apply makes it worse",
+};
+
+const TYPE_NOUNS: Readonly<Record<string, string>> = {
+  "aws-user": "user",
+  "aws-group": "group",
+  "aws-role": "role",
+  "aws-policy": "policy",
+  "aws-membership": "membership",
+  "aws-attachment": "policy attachment",
+  "aws-inline-policy": "inline policy",
+  "gcp-service-account": "service account",
+  "gcp-custom-role": "custom role",
+  "gcp-grant": "GCP grant",
+} satisfies Record<ItemType, string>;
+
+/** `toLocaleString` would load ICU's number data, which costs more than the rest of a short report. */
+export function figure(count: number): string {
+  return String(count).replace(/\B(?=(\d{3})+$)/g, ",");
+}
+
+export function counted(count: number, noun: string): string {
+  return `${figure(count)} ${count === 1 ? noun : `${noun.replace(/y$/, "ie")}s`}`;
+}
+
+export function clip(text: string, length: number): string {
+  return text.length <= length ? text : `${text.slice(0, length - 1).replace(/\p{Cs}$/u, "")}…`;
+}
+
+/** The first `limit` of a list, then an entry that counts the rest. */
+export function firstOf(entries: readonly string[], limit: number): readonly string[] {
+  return entries.length <= limit ? entries : [...entries.slice(0, limit), `and ${figure(entries.length - limit)} more`];
+}
+
+export function present(parts: readonly (string | false | undefined)[]): string[] {
+  return parts.filter((part: string | false | undefined): part is string => Boolean(part));
+}
+
+export function placeOf(location: Location | undefined): string | undefined {
+  return location && `${location.file}:${location.line}`;
+}
+
+export function scopeOf(subject: Subject): string | undefined {
+  return subject.account ?? subject.project;
+}
+
+export function subjectPhrase({ type, ...names }: Subject): string {
+  const pairs = Object.entries(names).map(([key, name]: [string, string]): string => `${key}=${name}`);
+  return [type, ...pairs].join(" ");
+}
+
+/** What qualifies a finding's message. Its account or project is named where the run read several. */
+export function marksOf(finding: Finding, { scopes }: Outcome): string[] {
+  const scope = scopeOf(finding.subject);
+  return present([
+    finding.status,
+    !finding.certain && "uncertain",
+    finding.risk,
+    scopes.length > 1 && scope !== undefined && !finding.message.includes(scope) && scope,
+    APPLY_PHRASES[finding.apply],
+    placeOf(finding.location),
+  ]);
+}
+
+/** `+` is what is live only and `-` what is declared only. Values that the message already gives are not repeated. */
+export function changeLines({ change, message }: Finding): string[] {
+  if (!change) return [];
+  const { added = [], removed = [], declared, live } = change;
+  if (added.length + removed.length > 0) {
+    return [...added.map((line: string): string => `+ ${line}`), ...removed.map((line: string): string => `- ${line}`)];
+  }
+  if ([declared, live].every((value: string | null): boolean => value === null || message.includes(value))) return [];
+  return [`+ live: ${live ?? "not set"}`, `- declared: ${declared ?? "not set"}`];
+}
+
+/** Everything about a finding but its message, for formats that have one field for it. */
+export function detailLines(finding: Finding, outcome: Outcome): string[] {
+  return [marksOf(finding, outcome).join(SEPARATOR), ...finding.addresses, ...changeLines(finding)];
+}
+
+export function uncheckedMarks({ status, addresses = [], location }: Unchecked, limit: number): string[] {
+  return present([status, firstOf(addresses, limit).join(", "), placeOf(location)]);
+}
+
+export function suppressionPhrase({ suppressedBy, reason, expires }: SuppressedFinding): string {
+  return `${suppressedBy}: ${reason}${expires === undefined ? "" : `, until ${expires}`}`;
+}
+
+export function rootParts({ path, source, tfvars, workspace, state }: RootSummary, limit: number): string[] {
+  return present([
+    { terraform: path, tfvars: "tfvars alone", plan: `plan ${path}` }[source],
+    firstOf(tfvars, limit).join(", "),
+    workspace !== "default" && `workspace ${workspace}`,
+    `state: ${state}`,
+  ]);
+}
+
+/** One part a cloud: `AWS 111122223333 as arn:…`, `GCP acme-prod, acme-dev, and 28 more`. */
+export function scopeParts(scopes: readonly ScopeSummary[], limit: number): string[] {
+  const clouds = groupBy(scopes, ({ cloud }: ScopeSummary): Cloud => cloud);
+  return [...clouds.values()].map((group: Group<ScopeSummary>): string => {
+    const [{ cloud, caller }] = group;
+    const names = group.map(({ name }: ScopeSummary): string => name);
+    const readAs = group.length === 1 && caller !== undefined ? ` as ${caller}` : "";
+    return `${cloud.toUpperCase()} ${firstOf(names, limit).join(", ")}${readAs}`;
+  });
+}
+
+/** `312 users, 200 memberships`, most first. */
+export function typesPhrase(findings: readonly Finding[]): string {
+  return [...groupBy(findings, ({ subject }: Finding): string => subject.type)]
+    .sort(
+      ([, left]: [string, Group<Finding>], [, right]: [string, Group<Finding>]): number => right.length - left.length,
+    )
+    .map(([type, group]: [string, Group<Finding>]): string => counted(group.length, TYPE_NOUNS[type] ?? type))
+    .join(", ");
+}
+
+/** `3 findings (2 critical, 1 high)`. It never reads as clean while something is unchecked. */
+export function verdictOf({ findings, complete }: Report): string {
+  if (findings.length === 0) return complete ? "No findings" : "No findings in what could be checked";
+  const severities = bySeverity(findings).map(
+    ([severity, group]: [Severity, Group<Finding>]): string => `${figure(group.length)} ${severity}`,
+  );
+  return `${counted(findings.length, "finding")} (${severities.join(", ")})`;
+}
+
+export function countIfAny(count: number, words: string): string | false {
+  return count > 0 && `${figure(count)} ${words}`;
+}
+
+export function durationOf({ seconds }: Outcome): string {
+  return `${seconds.toFixed(1)} s`;
+}
+
+/** The footer, after the verdict. `all` says that what is usually hidden has been listed. */
+export function totalsOf(report: Report, all: boolean): string[] {
+  const { counts, findings, notAudited } = report;
+  return present([
+    countIfAny(findings.filter(({ status }: Finding): boolean => status === "new").length, "new"),
+    countIfAny(report.resolved.length, "resolved"),
+    countIfAny(report.unchecked.length, "unchecked"),
+    `${counted(counts.objects, "object")} and ${counted(counts.grants, "grant")} checked`,
+    countIfAny(report.cloudOwned.length, all ? "cloud-owned" : "cloud-owned, hidden"),
+    countIfAny(report.suppressed.length, "suppressed"),
+    countIfAny(counts.outOfScope, "undeclared, out of scope"),
+    notAudited.length > 0 && `not audited: ${firstOf(notAudited, all ? Infinity : 3).join(", ")}`,
+    durationOf(report),
+  ]);
+}
