@@ -13,6 +13,12 @@ export interface LaneLimits {
   readonly quota?: Quota;
 }
 
+interface Booking {
+  readonly waitMs: number;
+  /** For a call that never reached the service, and so used none of its quota. */
+  cancel(): void;
+}
+
 export class Lane {
   readonly run: LimitFunction;
   readonly #quota: Quota | undefined;
@@ -25,12 +31,14 @@ export class Lane {
     this.#quota = quota;
   }
 
-  /** Books the earliest start that the quota allows, and gives the wait until then in milliseconds. */
-  book(now: number): number {
-    if (!this.#quota) return 0;
-    const start = Math.max(now, (this.#starts[this.#next] ?? -Infinity) + this.#quota.windowMs);
-    this.#starts[this.#next] = start;
-    this.#next = (this.#next + 1) % this.#quota.calls;
-    return start - now;
+  /** Books the earliest start that the quota allows. */
+  book(now: number): Booking {
+    const slot = this.#next;
+    const cancel = (): void => void (this.#starts[slot] = -Infinity);
+    if (!this.#quota) return { waitMs: 0, cancel };
+    const start = Math.max(now, (this.#starts[slot] ?? -Infinity) + this.#quota.windowMs);
+    this.#starts[slot] = start;
+    this.#next = (slot + 1) % this.#quota.calls;
+    return { waitMs: start - now, cancel };
   }
 }

@@ -101,8 +101,10 @@ export function callTimeLeft(runtime: Runtime): number {
 
 /** Waits, unless that would use up the run's time. */
 async function pause(milliseconds: number, runtime: Runtime): Promise<boolean> {
-  if (Date.now() + milliseconds >= runtime.deadline) return false;
-  if (milliseconds > 0) await sleep(milliseconds, undefined, { signal: runtime.signal });
+  const { signal, deadline } = runtime;
+  if (Date.now() + milliseconds >= deadline) return false;
+  // A sleep that is cut short throws an error of its own, not the signal's reason.
+  if (milliseconds > 0) await sleep(milliseconds, undefined, { signal }).catch((): void => signal?.throwIfAborted());
   return true;
 }
 
@@ -134,30 +136,34 @@ export async function withRetries<T>(
   const failure = (why: string, remedy: string): ReadFailure =>
     new ReadFailure("failed", `Could not ${call.action}: ${why}.`, remedy);
   let limitMs = runtime.callTimeoutMs;
-  const attempt = async (): Promise<T> => {
-    if (await pause(lane.book(Date.now()), runtime)) return within(limitMs, runtime, send);
-    throw failure("the run's time limit was reached", "Run again with a longer time limit, or use --shard.");
-  };
-
-  const counts = new Map<Trouble, number>();
-  for (let round = 0; ; round++) {
+  const attempt = async (): Promise<T | Setback> => {
+    const booking = lane.book(Date.now());
     try {
-      return await lane.run(attempt);
+      if (await pause(booking.waitMs, runtime)) return await within(limitMs, runtime, send);
+      throw failure("the run's time limit was reached", "Run again with a longer time limit, or use --shard.");
     } catch (error) {
       runtime.signal?.throwIfAborted();
       const verdict = error instanceof ReadFailure || error instanceof Setback ? error : call.diagnose(error);
       if (verdict instanceof ReadFailure) throw verdict;
-
-      const { attempts, description, remedy } = TROUBLES[verdict.trouble];
-      const count = (counts.get(verdict.trouble) ?? 0) + 1;
-      counts.set(verdict.trouble, count);
-      const delay = runtime.firstDelayMs * Math.min(2 ** round, LONGEST_DELAY_FACTOR) * (0.5 + Math.random() / 2);
-      if (count >= attempts || !(await pause(delay, runtime))) {
-        throw failure(verdict.detail ? `${description} (${verdict.detail})` : description, remedy);
-      }
-      // The reply may only be large, such as a state file on a slow line.
-      if (verdict.trouble === "timeout") limitMs *= 2;
+      if (verdict.trouble === "unreachable") booking.cancel();
+      return verdict;
     }
+  };
+
+  const counts = new Map<Trouble, number>();
+  for (let round = 0; ; round++) {
+    const outcome = await lane.run(attempt);
+    if (!(outcome instanceof Setback)) return outcome;
+
+    const { attempts, description, remedy } = TROUBLES[outcome.trouble];
+    const count = (counts.get(outcome.trouble) ?? 0) + 1;
+    counts.set(outcome.trouble, count);
+    const delay = runtime.firstDelayMs * Math.min(2 ** round, LONGEST_DELAY_FACTOR) * (0.5 + Math.random() / 2);
+    if (count >= attempts || !(await pause(delay, runtime))) {
+      throw failure(outcome.detail ? `${description} (${outcome.detail})` : description, remedy);
+    }
+    // The reply may only be large, such as a state file on a slow line.
+    if (outcome.trouble === "timeout") limitMs *= 2;
   }
 }
 

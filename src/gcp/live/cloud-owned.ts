@@ -4,6 +4,7 @@ import type { Grant } from "../../model/item.ts";
 const OLDER_AGENT_PROJECTS: readonly string[] = [
   "cloud-filer",
   "cloud-memcache-sa",
+  "cloud-ml",
   "cloud-ml.google.com",
   "cloud-redis",
   "cloud-tpu",
@@ -16,9 +17,12 @@ const OLDER_AGENT_PROJECTS: readonly string[] = [
   "dataproc-accounts",
   "dlp-api",
   "firebase-rules",
+  "gae-api-prod",
   "gae-api-prod.google.com",
   "gcf-admin-robot",
+  "gcp-gae-service",
   "gs-project-accounts",
+  "remotebuildexecution",
   "serverless-robot-prod",
   "service-consumer-management",
   "service-networking",
@@ -42,7 +46,8 @@ const AGENT_RULES: readonly AgentRule[] = [
   rule("projects/", String.raw`service-(\d+)@${AGENT_DOMAIN}`, AGENT_ROLE),
   rule("projects/", String.raw`(\d+)@cloudservices`, /^roles\/(?:editor|compute\.instanceGroupManagerServiceAgent)$/),
   rule("projects/", String.raw`(\d+)@cloudbuild`, /^roles\/cloudbuild\.builds\.builder$/),
-  // Projects from before October 2020 gave this agent Editor.
+  rule("projects/", String.raw`service-(\d+)@gcp-sa-vertex-shtune\.iam`, /^roles\/aiplatform\.user$/),
+  // Older projects gave this agent Editor.
   rule("projects/", String.raw`service-(\d+)@containerregistry\.iam`, /^roles\/editor$/),
   rule("projects/", String.raw`project-(\d+)@storage-transfer-service\.iam`, AGENT_ROLE),
   rule("folders/", String.raw`service-folder-(\d+)@${AGENT_DOMAIN}`, AGENT_ROLE),

@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { existsSync } from "node:fs";
 import * as v from "valibot";
 import { property } from "../../io/error-code.ts";
 import { once } from "../../io/once.ts";
@@ -41,8 +42,7 @@ function connectionOf(settings: BackendSettings): GcpConnection {
 function encryptionHeaders(): RequestHeaders {
   const value = process.env["GOOGLE_ENCRYPTION_KEY"]?.trim();
   if (!value) return {};
-  const isKey = /^[A-Za-z\d+/]{43}=$/.test(value);
-  const key = Buffer.from(isKey ? value : (readText(value) ?? ""), "base64");
+  const key = Buffer.from((existsSync(value) && readText(value)) || value, "base64");
   if (key.length !== 32) {
     throw new ReadFailure("failed", "GOOGLE_ENCRYPTION_KEY is not a key.", "Set it to 32 bytes in base64.");
   }

@@ -1,0 +1,71 @@
+import { expect, test, vi } from "vitest";
+import { Lane, type LaneLimits } from "../../src/io/lane.ts";
+import { type Call, ReadFailure, Setback, transportSetback, withRetries } from "../../src/io/retry.ts";
+import { quickRuntime } from "./fixtures.ts";
+
+const callIn = (lane: LaneLimits): Call => ({ action: "read it", lane, diagnose: transportSetback });
+const CALL = callIn({ name: "test", concurrency: 3 });
+const never = () => new Promise<never>(() => {});
+const refused = () => Promise.reject(Object.assign(new Error("secret"), { code: "ECONNREFUSED" }));
+
+test.each([
+  ["throttled", 11],
+  ["server", 6],
+  ["connection", 6],
+  ["malformed", 4],
+  ["unreachable", 3],
+] as const)("a call that stays %s is given up after %i attempts", async (trouble, attempts) => {
+  const send = vi.fn(() => Promise.reject(new Setback(trouble)));
+  await expect(withRetries(CALL, quickRuntime(), send)).rejects.toBeInstanceOf(ReadFailure);
+  expect(send).toHaveBeenCalledTimes(attempts);
+});
+
+test("a failure shows a library's code, never its text", async () => {
+  await expect(withRetries(CALL, quickRuntime(), refused)).rejects.toThrow(
+    /^Could not read it: the endpoint cannot be reached \(ECONNREFUSED\)\.$/,
+  );
+});
+
+test("the deadline ends a call that ignores its signal, and no later call is sent", async () => {
+  const runtime = quickRuntime({ timeoutSeconds: 0.05 });
+  await expect(withRetries(CALL, runtime, never)).rejects.toBeInstanceOf(ReadFailure);
+  const send = vi.fn(never);
+  await expect(withRetries(CALL, { ...runtime, deadline: Date.now() }, send)).rejects.toThrow("time limit");
+  expect(send).not.toHaveBeenCalled();
+});
+
+test.each([
+  ["in flight", never],
+  ["waiting to retry", refused],
+])("cancelling a call that is %s throws the signal's reason", async (_, send) => {
+  const controller = new AbortController();
+  const reason = new Error("interrupted");
+  const result = withRetries(CALL, quickRuntime({ signal: controller.signal, firstDelayMs: 100_000 }), send);
+  setTimeout(() => controller.abort(reason), 5);
+  await expect(result).rejects.toBe(reason);
+});
+
+test("calls of one run share their lane's concurrency", async () => {
+  const runtime = quickRuntime();
+  let [running, peak] = [0, 0];
+  const send = async () => {
+    peak = Math.max(peak, ++running);
+    await new Promise((resolve) => setImmediate(resolve));
+    running--;
+  };
+  await Promise.all(Array.from({ length: 20 }, () => withRetries(CALL, runtime, send)));
+  expect(peak).toBe(3);
+});
+
+test("a quota allows a burst, and never more than its calls in a window", () => {
+  const lane = new Lane({ name: "test", concurrency: 1, quota: { calls: 3, windowMs: 100 } });
+  expect([0, 0, 40, 50, 50, 50, 50, 900].map((now) => lane.book(now).waitMs)).toEqual([0, 0, 0, 50, 50, 90, 150, 0]);
+});
+
+test("a call that the quota would hold past the deadline fails at once, but refused connections use no quota", async () => {
+  const runtime = quickRuntime();
+  const call = callIn({ name: "test", concurrency: 1, quota: { calls: 1, windowMs: 3_600_000 } });
+  await expect(withRetries(call, runtime, refused)).rejects.toThrow("cannot be reached");
+  await expect(withRetries(call, runtime, async () => "first")).resolves.toBe("first");
+  await expect(withRetries(call, runtime, async () => "second")).rejects.toThrow("time limit");
+});
