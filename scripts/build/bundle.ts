@@ -1,5 +1,5 @@
 import { relative, resolve } from "node:path";
-import { build } from "esbuild";
+import { build, type Metafile } from "esbuild";
 import { thirdPartyNotices } from "./notices.ts";
 import { type Files, ROOT } from "./output.ts";
 
@@ -31,6 +31,7 @@ export async function bundle(): Promise<Files> {
     metafile: true,
     write: false,
   });
+  refuseLazyCommonJs(metafile);
   const files = new Map([
     ["package.json", '{ "type": "module" }\n'],
     ["THIRD-PARTY-NOTICES.txt", thirdPartyNotices(metafile)],
@@ -40,4 +41,14 @@ export async function bundle(): Promise<Files> {
     files.set(name, name === "cli.js" ? SHEBANG + text.replace(SHEBANG, "") : text);
   }
   return files;
+}
+
+/** Once bundled, `import()` of a CommonJS package gives only `default`, though it gives every name in the tests. */
+function refuseLazyCommonJs({ inputs }: Metafile): void {
+  for (const [file, { imports }] of Object.entries(inputs)) {
+    const lazy = imports.find(({ kind, path }) => kind === "dynamic-import" && inputs[path]?.format === "cjs");
+    if (lazy && file.startsWith("src/")) {
+      throw new Error(`${file} loads ${lazy.original} with import(). Load a source file that imports it instead.`);
+    }
+  }
 }

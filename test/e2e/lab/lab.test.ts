@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { awsManaged, PROJECT, PROJECT_NUMBER } from "../../../mocks/index.ts";
+import { AwsMock, awsManaged, generateEstate, PROJECT, PROJECT_NUMBER } from "../../../mocks/index.ts";
 import { countsOf, ENGINES, hcl, lab } from "./index.ts";
 
 test.each(ENGINES)("%s applies to moto, and its plan sees an edit by hand", async (engine) => {
@@ -28,6 +28,18 @@ test.each(ENGINES)("%s applies to moto, and its plan sees an edit by hand", asyn
   ]);
   await root.aws.iam.removeUserFromGroup({ UserName: "ana", GroupName: "dev" });
   expect(await root.planCounts()).toEqual({ update: 1 });
+});
+
+test("Terraform has nothing to do in a generated estate", async () => {
+  const estate = generateEstate({ users: 4, groups: 3, roles: 2, serviceAccounts: 2, membersPerServiceAccount: 2 });
+  const root = await lab(estate.files);
+  const aws = new AwsMock();
+  estate.populate({ aws, gcp: root.gcp });
+  await root.aws.load(aws.account());
+  expect(await root.aws.access()).toEqual(aws.account().access());
+  const plan = await root.plan();
+  expect(plan.resource_changes).toHaveLength(23);
+  expect(countsOf(plan)).toEqual({});
 });
 
 const KINDS = ["member", "binding", "policy"];
@@ -64,7 +76,9 @@ function everyGoogleType(member: string, title: string): string {
   return [
     `data "google_iam_policy" "x" {\nbinding {\n${bodies.binding}\n}\n}`,
     `data "google_project" "x" {}\noutput "number" { value = data.google_project.x.number }`,
-    `resource "google_service_account" "x" {\naccount_id = "deployer"\ndisplay_name = "${title}"\ndisabled = ${title === "Second"}\n}`,
+    `resource "google_service_account" "x" {\naccount_id = "deployer"\ndisplay_name = "${title}"\n}`,
+    // Apart, because this provider waits in vain when a name and `disabled` change together.
+    `resource "google_service_account" "y" {\naccount_id = "retired"\ndisabled = ${title === "Second"}\n}`,
     `resource "google_project_iam_custom_role" "x" {\n${role}\n}`,
     `resource "google_organization_iam_custom_role" "x" {\norg_id = "1"\nstage = "ALPHA"\n${role}\n}`,
     ...GRANTS.map(
@@ -90,7 +104,8 @@ test("the real provider creates, updates, imports and deletes every audited Goog
   const account = cloud.serviceAccount("deployer");
   expect(cloud.access()).toEqual(grantsTo(bo));
   expect(cloud.dropped.toSorted()).toEqual(grantsTo(ana));
-  expect(account).toMatchObject({ displayName: "Second", disabled: true });
+  expect(account.displayName).toBe("Second");
+  expect(cloud.serviceAccount("retired").disabled).toBe(true);
 
   const suffixes: Record<string, string> = { member: ` roles/viewer ${bo} always`, binding: " roles/viewer always" };
   const imports = [
@@ -100,9 +115,12 @@ test("the real provider creates, updates, imports and deletes every audited Goog
     ...GRANTS.map(({ type, kind, value }) => [type, value + (suffixes[kind] ?? "")]),
   ];
   root.remove("terraform.tfstate");
+  root.write({
+    "y.tf": `import {\nto = google_service_account.y\nid = "${cloud.serviceAccount("retired").name}"\n}\n`,
+  });
   root.write({ "imports.tf": imports.map(([type, id]) => `import {\nto = ${type}.x\nid = "${id}"\n}\n`).join("") });
   const plan = await root.plan();
-  expect(countsOf(plan)).toEqual({ import: 18 });
+  expect(countsOf(plan)).toEqual({ import: 19 });
   expect(plan.planned_values.outputs?.number?.value).toBe(PROJECT_NUMBER);
   await root.applyPlan();
 

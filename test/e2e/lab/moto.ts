@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { IAM, paginateGetAccountAuthorizationDetails } from "@aws-sdk/client-iam";
 import { S3 } from "@aws-sdk/client-s3";
-import { accessLines, allow, type Document, trusting } from "../../../mocks/aws/account.ts";
+import { accessLines, allow, type AwsAccount, type Document, trusting } from "../../../mocks/aws/account.ts";
 import { tool } from "./tools.ts";
 
 interface Holder {
@@ -89,6 +89,14 @@ export class Moto {
     const { path: Path, description: Description, document = allow("s3:GetObject") } = fields;
     const input = { PolicyName, Path, Description, PolicyDocument: textOf(document), Tags: tagsOf(fields) };
     return (await this.iam.createPolicy(input)).Policy!.Arn!;
+  }
+
+  /** Creates all that a mock's account holds, such as a generated estate. */
+  async load(account: AwsAccount): Promise<void> {
+    for (const policy of account.policies.values()) await this.policy(policy.name, policy);
+    for (const group of account.groups.values()) await this.group(group.name, group);
+    for (const role of account.roles.values()) await this.role(role.name, role);
+    for (const user of account.users.values()) await this.user(user.name, user);
   }
 
   /** Every entity and grant, in the lines of `AwsAccount.access`. */

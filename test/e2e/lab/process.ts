@@ -25,5 +25,7 @@ export async function run(command: string, args: readonly string[], options: Run
 export async function runOrThrow(command: string, args: readonly string[], options: RunOptions): Promise<Run> {
   const result = await run(command, args, options);
   if (result.code === 0) return result;
-  throw new Error(`${command} ${args.join(" ")} exited with ${result.code}\n${result.stdout}\n${result.stderr}`);
+  throw new Error(
+    `${command} ${args.join(" ")} exited with ${result.code}\n${result.stderr}\n${result.stdout.slice(-2000)}`,
+  );
 }

@@ -1,0 +1,81 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join, posix, sep } from "node:path";
+import { fileURLToPath } from "node:url";
+import { expect, test } from "vitest";
+
+/** A folder imports only from itself and the rows above it. */
+const ROWS = [
+  ["hcl"],
+  ["terraform"],
+  ["model"],
+  ["io"],
+  ["aws", "gcp"],
+  ["audit"],
+  ["adopt"],
+  ["report"],
+  ["commands"],
+  ["index.ts"],
+  ["cli"],
+];
+const PURE = ["hcl", "terraform", "model", "audit", "adopt", "report"];
+const IMPURE = ["io", "aws", "gcp"];
+
+/** The built-in modules that only compute. */
+const COMPUTING = /^node:(buffer|crypto|path(\/posix)?|url|util|zlib)$/;
+
+const SOURCE = fileURLToPath(new URL("../src", import.meta.url));
+const IMPORT = /(?:^(?:import|export|\})[^"\n]*\bfrom |^import |\bimport\()"([^"]+)"/gm;
+
+const folderOf = (path: string) => path.split("/")[0]!;
+const rowOf = (folder: string) => ROWS.findIndex((row) => row.includes(folder));
+
+const files = readdirSync(SOURCE, { recursive: true, encoding: "utf8" })
+  .filter((name) => name.endsWith(".ts"))
+  .map((name) => name.replaceAll(sep, "/"))
+  .map((file) => ({ file, folder: folderOf(file), text: readFileSync(join(SOURCE, file), "utf8") }));
+
+const imports = files.flatMap(({ file, folder, text }) =>
+  Array.from(text.matchAll(IMPORT), ([, specifier = ""]) => {
+    const path = specifier.startsWith(".") ? posix.join(posix.dirname(file), specifier) : undefined;
+    return { line: `${file} imports ${specifier}`, folder, specifier, path, target: path && folderOf(path) };
+  }),
+);
+
+const linesWhere = (isWrong: (entry: (typeof imports)[number]) => boolean) =>
+  imports.filter(isWrong).map(({ line }) => line);
+
+test("the imports of the source are found", () => {
+  expect(imports.length).toBeGreaterThan(files.length);
+});
+
+test("every source file belongs to a layer", () => {
+  expect(files.filter(({ folder }) => rowOf(folder) < 0).map(({ file }) => file)).toEqual([]);
+});
+
+test("a folder imports only from the rows above it, so AWS and GCP know nothing of each other", () => {
+  const lines = linesWhere(({ folder, path, target }) => {
+    if (target === undefined || target === folder || path === "../package.json") return false;
+    return rowOf(target) < 0 || rowOf(target) >= rowOf(folder);
+  });
+  expect(lines).toEqual([]);
+});
+
+test("the pure folders import no files, network, processes or clouds", () => {
+  const isImpure = (specifier: string, target = "") =>
+    IMPURE.includes(target) || (/^(node:|@aws-sdk\/|@googleapis\/)/.test(specifier) && !COMPUTING.test(specifier));
+  expect(linesWhere(({ folder, specifier, target }) => PURE.includes(folder) && isImpure(specifier, target))).toEqual(
+    [],
+  );
+});
+
+test("the pure folders use no global that reaches outside", () => {
+  const reaching = files.filter(({ folder, text }) => PURE.includes(folder) && /\bprocess\.[a-z]|\bfetch\(/.test(text));
+  expect(reaching.map(({ file }) => file)).toEqual([]);
+});
+
+test("only the CLI prints or exits", () => {
+  const printing = /\bconsole\.(log|info|warn|error|debug)\(|\bprocess\.(stdout|stderr|exit)/;
+  expect(files.filter(({ folder, text }) => folder !== "cli" && printing.test(text)).map(({ file }) => file)).toEqual(
+    [],
+  );
+});
