@@ -96,7 +96,10 @@ function findingItem(row: FindingRow, remedies: readonly string[]): PageElement 
   const body = element("div", "body");
   for (const line of row.changes) body.append(element("code", line.startsWith("+") ? "added" : "removed", line));
   const [sentence = "", ...code] = remedies[row.remedy]!.split("\n");
-  body.append(element("p", "", element("b", "", "Fix: "), sentence));
+  const pieces = sentence
+    .split(/`([^`]+)`/)
+    .map((piece: string, at: number): PageElement | string => (at % 2 === 1 ? element("code", "", piece) : piece));
+  body.append(element("p", "", element("b", "", "Fix: "), ...pieces));
   if (code.length > 0) body.append(element("pre", "", code.join("\n")));
   for (const fact of row.facts) body.append(element("small", "", fact));
   return element("li", "", element("details", "", summary, body));
@@ -173,6 +176,7 @@ function drawMatrix(holdings: readonly Holding[], rows: Pager, columns: Pager, d
     body.append(row);
   }
   byId("matrix").replaceChildren(element("thead", "", head), body);
+  byId("matrix").className = accesses.length > 7 ? "dense" : "";
   byId("matrix").hidden = holders.length === 0;
   byId("matrix-empty").hidden = holders.length > 0;
 }

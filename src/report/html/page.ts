@@ -100,7 +100,7 @@ function findingsHtml({ findings }: PageData): string {
   if (findings.length === 0) return "";
   const scopes = distinct(findings.map(({ scope }: FindingRow): string => scope));
   const statuses = distinct(findings.flatMap((row: FindingRow): readonly string[] => row.statuses));
-  return `<section><div class="title"><h2>Findings</h2>${pagerHtml("findings", "Findings")}</div>
+  return `<section><div class="title"><h2>Findings</h2>${pagerHtml("findings", "Matches")}</div>
 <div class="filters" id="finding-filters" role="search" aria-label="Findings">
 ${searchHtml("finding-search", "Name, role, file or address")}
 ${selectHtml("finding-severity", "Severity", "all", SEVERITIES)}

@@ -50,6 +50,8 @@ summary { cursor: pointer; }
 .chart b { text-align: right; }
 .chart svg { width: 100%; height: 14px; }
 .chart rect { fill: var(--tone); stroke: var(--card); }
+.chart .high { fill: #ee8434; }
+.chart .medium { fill: #e3c04a; }
 
 .list summary { padding: 14px 18px; }
 .list h2 { display: inline; }
@@ -86,6 +88,7 @@ button:disabled { opacity: 0.4; cursor: default; }
 .badge.critical { background: var(--tone); color: var(--card); }
 .kind { color: var(--muted); font-size: 14px; }
 .body { display: grid; gap: 4px; padding: 4px 44px 14px 214px; }
+.body p code { padding: 1px 5px; border-radius: 4px; background: var(--page); }
 .body pre { padding: 10px 12px; border-radius: 6px; background: var(--page); }
 
 .legend { display: flex; flex-wrap: wrap; gap: 8px 16px; padding: 0 18px 14px; color: var(--muted); font-size: 13px; }
@@ -97,6 +100,7 @@ button:disabled { opacity: 0.4; cursor: default; }
 .mark.declared, .mark.cloud-owned { background: color-mix(in srgb, var(--tone) 14%, transparent); color: var(--tone); }
 .mark.risky { outline: 2px solid var(--text); outline-offset: 1px; }
 .scroll { overflow: auto; border-top: 1px solid var(--line); }
+table:not(.dense) { width: 100%; }
 table { border-spacing: 0; font-size: 13px; }
 th, td { border: solid var(--line); border-width: 0 1px 1px 0; font-weight: 400; }
 td { min-width: 34px; height: 32px; padding: 0; text-align: center; }
@@ -104,9 +108,10 @@ th:first-child {
   position: sticky; left: 0; min-width: 150px; width: 300px; padding: 4px 12px 4px 18px;
   background: var(--card); text-align: left;
 }
-thead th { padding: 8px 0; vertical-align: bottom; }
-thead th + th span {
-  display: inline-block; max-height: 210px; writing-mode: vertical-rl; rotate: 180deg;
+thead th { min-width: 110px; padding: 8px; vertical-align: bottom; }
+.dense th + th { min-width: 0; padding: 8px 0; }
+.dense th + th span {
+  display: inline-block; max-height: 260px; writing-mode: vertical-rl; rotate: 180deg;
   line-height: 1.15; text-align: left; padding: 0 3px;
 }
 @media (max-width: 680px) {

@@ -8,10 +8,11 @@ type Unknown = DesiredInstance["unknown"][number];
 
 function instanceLines({ address, root, location, values, unknown }: DesiredInstance, layout: Layout): string[] {
   const known = Object.entries(values).filter(([, value]: [string, Json]): boolean => value !== null);
-  const column = [
-    ...Object.keys(Object.fromEntries(known)),
+  const names = [
+    ...known.map(([name]: [string, Json]): string => name),
     ...unknown.map(({ attribute }: Unknown): string => attribute),
-  ].reduce((width: number, name: string): number => Math.max(width, name.length), 0);
+  ];
+  const column = names.reduce((width: number, name: string): number => Math.max(width, name.length), 0);
   const assignment = (name: string): string => `  ${plainText(name).padEnd(column)} = `;
   const indent = assignment("").length;
   return [

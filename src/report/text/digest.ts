@@ -8,8 +8,8 @@ import { paragraph, remedyLines, type Layout } from "./layout.ts";
 
 const LOSSES = "Losing access";
 const RISKS = "Undeclared administrative, public, impersonating or outside access";
-const NEW = "Also new";
-const OTHERS = "Worst of the rest";
+const NEW = "New since the last run";
+const OTHERS = "Needs attention";
 const LONGEST_SENTENCE = 240;
 
 interface Topic {
@@ -18,9 +18,15 @@ interface Topic {
   readonly holders: readonly Group<Finding>[];
 }
 
+interface KindCount {
+  readonly kind: Kind;
+  readonly count: number;
+  readonly types: string;
+}
+
 export interface Digest {
   readonly topics: readonly Topic[];
-  readonly kinds: readonly { readonly kind: Kind; readonly count: number; readonly types: string }[];
+  readonly kinds: readonly KindCount[];
   readonly indent: number;
 }
 
@@ -41,12 +47,14 @@ function urgencyOf({ severity, status }: Finding): number {
 export function digestOf({ findings }: Report): Digest {
   const ranked = findings.toSorted((left: Finding, right: Finding): number => urgencyOf(left) - urgencyOf(right));
   const byTopic = groupBy(ranked, topicOf);
+  // With nothing else to show, a few ordinary findings at least give the next step.
+  const ordinary = byTopic.size === 1 ? byTopic.get(undefined) : undefined;
   return {
     topics: [LOSSES, RISKS, NEW, OTHERS].flatMap((title: string): Topic[] => {
-      const members = byTopic.get(title);
+      const members = title === OTHERS && ordinary ? ordinary : byTopic.get(title);
       return members ? [{ title, count: members.length, holders: byHolder(members) }] : [];
     }),
-    kinds: byKind(findings).map(([kind, group]: [Kind, Group<Finding>]): Digest["kinds"][number] => ({
+    kinds: byKind(findings).map(([kind, group]: [Kind, Group<Finding>]): KindCount => ({
       kind,
       count: group.length,
       types: typesPhrase(group),
@@ -56,7 +64,8 @@ export function digestOf({ findings }: Report): Digest {
 }
 
 /** A row for each holder, with its worst finding, then the remedy of the first row. */
-function topicLines({ title, count, holders }: Topic, indent: number, report: Report, layout: Layout): string[] {
+function topicLines(topic: Topic, { topics, indent }: Digest, report: Report, layout: Layout): string[] {
+  const { title, count, holders } = topic;
   const urgent = title === LOSSES || title === RISKS;
   const shown = holders.slice(0, urgent ? layout.limit : minorLimit(layout));
   const [first = [], ...rest] = shown.map((group: Group<Finding>): string[] => {
@@ -66,8 +75,14 @@ function topicLines({ title, count, holders }: Topic, indent: number, report: Re
     return paragraph({ ...labelOf(worst, indent, layout), text, marks: marksOf(worst, report) }, layout);
   });
   const { remedy } = shown[0]![0];
+  const earliest = topics.find((other: Topic): boolean => other.holders[0]![0].remedy === remedy)!;
   const sentence = clip(remedy.trimEnd().replace(/\r?\n.*/s, " …"), LONGEST_SENTENCE);
-  const fix = remedyLines("Fix:", sentence, SEVERITY_COLUMN, layout);
+  const fix = remedyLines(
+    "Fix:",
+    earliest === topic ? sentence : `as under "${earliest.title}".`,
+    SEVERITY_COLUMN,
+    layout,
+  );
   const shared = shown.every(([worst]: Group<Finding>): boolean => worst.remedy === remedy);
   const covered = shown.reduce((sum: number, group: Group<Finding>): number => sum + group.length, 0);
   return [
@@ -81,13 +96,14 @@ export function minorLimit({ limit }: Layout): number {
   return Math.ceil(limit / 3);
 }
 
-export function digestBlocks({ topics, kinds, indent }: Digest, report: Report, layout: Layout): string[][] {
-  const counts = kinds.flatMap(({ kind, count, types }: Digest["kinds"][number]): string[] => {
+export function digestBlocks(digest: Digest, report: Report, layout: Layout): string[][] {
+  const { topics, kinds, indent } = digest;
+  const counts = kinds.flatMap(({ kind, count, types }: KindCount): string[] => {
     const lead = `${figure(count).padStart(SEVERITY_COLUMN - 2)}  ${kind}`.padEnd(indent);
     return paragraph({ lead, indent, text: types }, layout);
   });
   return [
-    ...topics.map((topic: Topic): string[] => topicLines(topic, indent, report, layout)),
+    ...topics.map((topic: Topic): string[] => topicLines(topic, digest, report, layout)),
     [`${layout.colors.bold("All findings")} (--all lists each one, with its fix)`, ...counts],
   ];
 }
