@@ -3,6 +3,7 @@ import { isMapping, isSequence, type MappingValue, type SequenceValue, type Valu
 import { makeSet, unknownInSet } from "./compare.ts";
 import { checkWalkable, inherit, spreadUnknown, WORTH_REMEMBERING } from "./marks.ts";
 import { formatNumber, parseNumber } from "./number.ts";
+import { attributeOf } from "./opaque.ts";
 import { hasAny, mayConvert, partsOf, sameType, typeOf, unify } from "./unify.ts";
 
 /** The way from the converted value down to a part of it. */
@@ -12,14 +13,12 @@ interface Path {
   readonly key: string | number;
 }
 
-const article = (kind: string): string => (/^[aeio]/.test(kind) ? `an ${kind}` : `a ${kind}`);
+const article = (kind: string): string => (/^[aeiou]/.test(kind) ? `an ${kind}` : `a ${kind}`);
 
 /** "a string", "an object", "null": safe to show for a sensitive value too. */
 export function describeKind(value: Value): string {
-  if (value.kind !== "null" && value.kind !== "unknown") return article(value.kind);
-  return value.type.kind === "any"
-    ? value.kind
-    : `${article(value.kind)} ${value.type.kind}`.replace("a unk", "an unk");
+  if (value.kind === "null") return "null";
+  return article(value.kind === "unknown" && value.type.kind !== "any" ? value.type.kind : value.kind);
 }
 
 function refuse(value: Value, path: Path | undefined, problem: string, remedy?: string): never {
@@ -123,23 +122,13 @@ function toObject(value: Value, type: Type & { readonly kind: "object" }, parent
   if (type.opaque) return value;
   const entries = new Map<string, Value>();
   for (const [key, attribute] of type.attributes) {
-    let given = value.entries.get(key) ?? otherAttributeOf(value, key);
+    let given = attributeOf(value, key);
     if (given === undefined && !attribute.optional) refuse(value, parent, `must have the attribute "${key}"`);
     if (given === undefined || given.kind === "null") given = attribute.default ?? given;
     const path = { parent, container: value, key };
     entries.set(key, given ? convertAt(given, attribute.type, path) : { kind: "null", type: plain(attribute.type) });
   }
   return { kind: "object", entries, keyOrigins: value.keyOrigins, origin: value.origin, sensitive: value.sensitive };
-}
-
-/** An attribute of a resource or a module call beyond its entries. Undefined if it certainly has none of that name. */
-export function otherAttributeOf(mapping: MappingValue, name: string): Value | undefined {
-  try {
-    return mapping.otherAttribute?.(name);
-  } catch (error) {
-    if (error instanceof ValueError) return undefined;
-    throw error;
-  }
 }
 
 function convertAt(value: Value, type: Type, path: Path | undefined): Value {

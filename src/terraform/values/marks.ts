@@ -2,6 +2,7 @@ import type { Range } from "../../hcl/source.ts";
 import { ANY, type Type } from "../type.ts";
 import { isMapping, isSequence, type Marks, type UnknownValue, type Value } from "../value.ts";
 import { checkStringLength, checkValueDepth, checkValueSize } from "./limits.ts";
+import { unlistedAttributes } from "./opaque.ts";
 
 /** What a collection holds at any depth. */
 interface Contents {
@@ -38,7 +39,7 @@ function addTo(total: Contents, value: Value, force: boolean, level: number): Co
   else if (isMapping(value) && value.otherAttribute && !force) total.incomplete = true;
   else if (isMapping(value) || isSequence(value)) {
     const inner = contentsOf(isMapping(value) ? value.entries : value.items, force, level + 1);
-    total.unknown ??= inner.unknown;
+    total.unknown ??= inner.unknown ?? (isMapping(value) ? unlistedAttributes(value) : undefined);
     total.sensitive ||= inner.sensitive;
     total.incomplete ||= inner.incomplete;
     total.elements += inner.elements;

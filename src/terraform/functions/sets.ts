@@ -1,0 +1,75 @@
+import { ANY, listOf, setOf, type Type } from "../type.ts";
+import { type SequenceValue, type Value } from "../value.ts";
+import { fingerprint, makeSet, unknownInSet } from "../values/compare.ts";
+import { convert } from "../values/convert.ts";
+import { checkCollectionSize, checkValueSize } from "../values/limits.ts";
+import { spreadUnknown, varyingOrigin } from "../values/marks.ts";
+import { unify } from "../values/unify.ts";
+import {
+  type Call,
+  define,
+  type Definition,
+  type Definitions,
+  fail,
+  listValue,
+  repeated,
+  sequence,
+  STRUCTURAL,
+  type Traits,
+  valueOf,
+} from "./definition.ts";
+
+type Items = readonly Value[];
+
+const elementOf = ({ element }: SequenceValue): Type => element ?? ANY;
+const itemsOf = ({ items }: SequenceValue): Items => items;
+
+function setOperation(combine: (sets: readonly Items[]) => Items, count: [number, number], traits: Traits): Definition {
+  const run = (sets: readonly SequenceValue[]): Value => {
+    const types = sets.map(elementOf).filter((type: Type): boolean => type.kind !== "any");
+    const element = types.length > 0 ? (unify(types) ?? fail("The sets must have elements of one type")) : ANY;
+    const type = setOf(element);
+    return makeSet(combine(sets.map((set: Value): Items => itemsOf(convert(set, type) as SequenceValue))), element);
+  };
+  return define([repeated(valueOf<SequenceValue>(setOf(ANY)), ...count)], setOf(ANY), run, traits);
+}
+
+function union(sets: readonly Items[]): Items {
+  checkCollectionSize(sets.reduce((total: number, items: Items): number => total + items.length, 0));
+  return sets.flat();
+}
+
+/** Keeps the items of the first set that are in all the others, or in none. */
+const keeping =
+  (present: boolean): ((sets: readonly Items[]) => Items) =>
+  (sets: readonly Items[]): Items =>
+    sets.reduce((kept: Items, other: Items): Items => {
+      const members = new Set(other.map(fingerprint));
+      return kept.filter((item: Value): boolean => members.has(fingerprint(item)) === present);
+    });
+
+function product(given: readonly SequenceValue[], { context }: Call): Value {
+  const unknown = given.map(unknownInSet).find(Boolean);
+  if (unknown) return spreadUnknown(unknown);
+  const factors = given.map((each: SequenceValue): SequenceValue => convert(each, listOf(ANY)) as SequenceValue);
+  const length = factors.reduce((total: number, { items }: SequenceValue): number => total * items.length, 1) || 0;
+  checkCollectionSize(length);
+  checkValueSize(length * (factors.length + 1));
+  const combination = (_: unknown, position: number): Value => {
+    let stride = length;
+    const pick = ({ items }: SequenceValue): Value =>
+      items[Math.floor(position / (stride /= items.length)) % items.length]!;
+    const items = factors.map(pick);
+    return { kind: "tuple", items, origin: varyingOrigin(items, context.range) };
+  };
+  const element: Type = { kind: "tuple", elements: factors.map(elementOf) };
+  const collect = given.some(({ kind }: Value): boolean => kind === "set") ? makeSet : listValue;
+  return collect(Array.from({ length }, combination), element);
+}
+
+export const setFunctions: Definitions = {
+  setintersection: setOperation(keeping(true), [1, Infinity], { unknowns: "evaluated" }),
+  setproduct: define([repeated(sequence, 2)], ANY, product, STRUCTURAL),
+  setsubtract: setOperation(keeping(false), [2, 2], { unknowns: "evaluated" }),
+  setunion: setOperation(union, [1, Infinity], { unknowns: "shallow" }),
+};

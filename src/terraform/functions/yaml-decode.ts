@@ -1,0 +1,130 @@
+import type { Document, ParsedNode, Scalar, YAMLMap } from "yaml";
+import { STRING } from "../type.ts";
+import {
+  boolValue,
+  isMapping,
+  isSequence,
+  LimitError,
+  NULL,
+  numberValue,
+  objectValue,
+  tupleValue,
+  type Value,
+} from "../value.ts";
+import { convert } from "../values/convert.ts";
+import { checkValueDepth, checkValueSize } from "../values/limits.ts";
+import { checkWalkable } from "../values/marks.ts";
+import { parseNumber, toNumeric } from "../values/number.ts";
+import { fail, textValue } from "./definition.ts";
+import { loadYaml } from "./libraries.cjs";
+import { formatTimestamp, timestampOf } from "./time.ts";
+
+// The library reads the syntax. What a scalar means is decided here, as Terraform follows neither YAML 1.1 nor 1.2.
+
+/** The library needs about 100 bytes of memory for each character. */
+const LONGEST_DOCUMENT: number = 3_000_000;
+
+const TIMESTAMPS: readonly RegExp[] = [
+  /^(\d{4})-(\d\d?)-(\d\d?)[Tt](\d\d?):(\d\d?):(\d\d?)(?:\.(\d+))?(Z|[+-]\d\d:\d\d)$/,
+  /^(\d{4})-(\d\d?)-(\d\d?)(?: +(\d\d?):(\d\d?):(\d\d?)(?:\.(\d+))?)?$/,
+];
+
+function asTimestamp(source: string): Value | undefined {
+  const fields = (TIMESTAMPS[0]!.exec(source) ?? TIMESTAMPS[1]!.exec(source))?.slice(1);
+  const timestamp = fields && timestampOf(fields);
+  return timestamp && textValue(formatTimestamp(timestamp));
+}
+
+function asNumber(source: string): Value | undefined {
+  if (/^(?:0o[0-7]{1,22}|0x[\da-fA-F]{1,16})$/.test(source)) return numberValue(toNumeric(BigInt(source)));
+  const number = /\d/.test(source) ? parseNumber(source) : undefined;
+  return number === undefined ? undefined : numberValue(number);
+}
+
+function asKeyword(source: string): Value | undefined {
+  if (/^(?:y|Y|yes|Yes|YES|true|True|TRUE|on|On|ON)$/.test(source)) return boolValue(true);
+  if (/^(?:n|N|no|No|NO|false|False|FALSE|off|Off|OFF)$/.test(source)) return boolValue(false);
+  if (/^(?:|~|null|Null|NULL)$/.test(source)) return NULL;
+  if (!/^[+-]?\.(?:inf|Inf|INF)$/.test(source)) return undefined;
+  return numberValue(toNumeric(source.startsWith("-") ? -Infinity : Infinity));
+}
+
+const shortTag = ({ tag = "" }: { readonly tag?: string }): string => tag.replace("tag:yaml.org,2002:", "!!");
+
+function scalarValue(node: Scalar): Value {
+  const [source, tag] = [node.source ?? "", shortTag(node)];
+  if (!/^(?:|!!(?:str|binary|bool|int|float|null|timestamp))$/.test(tag))
+    fail("The YAML has a tag that is not supported");
+  if (tag === "!!str" || tag === "!!binary" || node.type?.startsWith("QUOTE")) return textValue(source);
+  if (/^\.(?:nan|NaN|NAN)$/.test(source)) fail("The YAML has a NaN, which Terraform cannot hold");
+  const isNumeric = tag === "!!int" || tag === "!!float";
+  const value = asKeyword(source) ?? asTimestamp(source) ?? asNumber(isNumeric ? source.replaceAll("_", "") : source);
+  if (value || tag === "!!null") return value ?? NULL;
+  return tag === "" ? textValue(source) : fail(`The YAML has a value that is no ${tag}`);
+}
+
+function documentValue(root: ParsedNode | null): Value {
+  const { isAlias, isMap, isScalar } = loadYaml();
+  const anchors = new Map<string, Value>();
+  let copied = 0;
+
+  function mappingValue({ items }: YAMLMap.Parsed, depth: number): Value {
+    const entries = new Map<string, Value>();
+    for (const { key, value } of items) {
+      if (!isScalar(key)) return fail("The YAML has a key that is not a string");
+      const entry = nodeValue(value, depth);
+      if (key.source !== "<<" && shortTag(key) !== "!!merge") {
+        const name = convert(scalarValue(key), STRING);
+        entries.set(name.kind === "string" ? name.value : fail("The YAML has a null key"), entry);
+        continue;
+      }
+      // The last mention of a key wins, merged or not.
+      for (const merged of isSequence(entry) ? entry.items : [entry]) {
+        if (!isMapping(merged)) return fail("The YAML merges something that is not a mapping");
+        checkValueSize((copied += merged.entries.size));
+        for (const [name, each] of merged.entries) entries.set(name, each);
+      }
+    }
+    return objectValue(entries);
+  }
+
+  function nodeValue(node: ParsedNode | null, depth: number): Value {
+    if (node === null) return NULL;
+    if (isAlias(node)) return anchors.get(node.source) ?? fail("The YAML has an alias with no anchor before it");
+    checkValueDepth(depth);
+    if (node.anchor) anchors.delete(node.anchor);
+    let value: Value;
+    if (isScalar(node)) value = scalarValue(node);
+    else if (!["", isMap(node) ? "!!map" : "!!seq"].includes(shortTag(node))) {
+      return fail("The YAML has a tag that is not supported");
+    } else if (isMap(node)) value = mappingValue(node as YAMLMap.Parsed, depth + 1);
+    else value = tupleValue(node.items.map((item: unknown): Value => nodeValue(item as ParsedNode, depth + 1)));
+    if (node.anchor) anchors.set(node.anchor, value);
+    return value;
+  }
+
+  return nodeValue(root, 1);
+}
+
+function parseDocument(written: string): Document.Parsed {
+  const document = loadYaml().parseDocument(written, { schema: "failsafe", uniqueKeys: false, prettyErrors: false });
+  const [error] = document.errors;
+  if (!error) return document;
+  if (error.code === "RESOURCE_EXHAUSTION") checkValueDepth(Infinity);
+  // The library's own message may quote the text, which may be sensitive.
+  const line = written.slice(0, error.pos[0]).split("\n").length;
+  return fail(`The YAML is not valid at line ${line} (${error.code.toLowerCase().replaceAll("_", " ")})`);
+}
+
+export function decodeYaml(written: string): Value {
+  if (written.length > LONGEST_DOCUMENT) {
+    throw new LimitError(
+      `A YAML text is longer than the limit of ${LONGEST_DOCUMENT.toLocaleString("en-US")} characters`,
+    );
+  }
+  const { contents } = parseDocument(written);
+  const value = contents ? documentValue(contents) : fail("The YAML has no document");
+  // An alias shares the value of its anchor, so a document can be far larger than its text.
+  checkWalkable(value);
+  return value;
+}

@@ -1,0 +1,88 @@
+import { isMapping, isSequence, type Value } from "../value.ts";
+import { sortedKeys } from "../values/compare.ts";
+import { checkStringLength } from "../values/limits.ts";
+import { checkWalkable } from "../values/marks.ts";
+import { formatNumber } from "../values/number.ts";
+
+// The text itself is the result, so it must be laid out as Terraform's emitter does. No library here does that.
+
+const LINE_WIDTH: number = 80;
+const LONGEST_SIMPLE_KEY: number = 128;
+const UNPRINTABLE: RegExp = /[^\n -~\u00a0-\ud7ff\ue000-\ufefe\uff00-\ufffd]/u;
+const ESCAPES: ReadonlyMap<string, string> = new Map(
+  Array.from('\0\x07\b\t\n\v\f\r\x1b"\\\x85\u2028\u2029', (character: string, index: number): [string, string] => [
+    character,
+    '0abtnvfre"\\NLP'[index]!,
+  ]),
+);
+
+function escape(character: string): string {
+  if (ESCAPES.has(character)) return `\\${ESCAPES.get(character)}`;
+  if (!UNPRINTABLE.test(character)) return character;
+  const code = character.codePointAt(0)!;
+  const [letter, width] = code <= 0xff ? ["x", 2] : code <= 0xffff ? ["u", 4] : ["U", 8];
+  return `\\${letter}${code.toString(16).toUpperCase().padStart(width, "0")}`;
+}
+
+/** Past the width of a line, the next space becomes a line break. */
+function quoted(value: string, start: number, indent: number): string {
+  let [result, column, at] = ['"', start + 1, 0];
+  for (const character of value) {
+    const breaks = character === " " && column > LINE_WIDTH && at > 0 && at < value.length - 1 && value[at - 1] !== " ";
+    const written = breaks ? " ".repeat(indent) + (value[at + 1] === " " ? "\\" : "") : escape(character);
+    result += breaks ? `\n${written}` : written;
+    column = (breaks ? 0 : column) + written.length;
+    at += character.length;
+    checkStringLength(result.length);
+  }
+  return `${result}"\n`;
+}
+
+function literal(value: string, indent: number): string {
+  const chomping = !value.endsWith("\n") ? "-" : /(?:^|\n)\n$/.test(value) ? "+" : "";
+  let length = value.length;
+  const body = value.replace(/[^\n]+/g, (line: string): string => {
+    checkStringLength((length += indent));
+    return " ".repeat(indent) + line;
+  });
+  return `|${/^[ \n]/.test(value) ? "2" : ""}${chomping}\n${body}${chomping === "-" ? "\n" : ""}`;
+}
+
+function stringText(value: string, column: number, indent: number): string {
+  const isLiteral = value.includes("\n") && !UNPRINTABLE.test(value) && !/ (?:\n|$)/.test(value);
+  return isLiteral ? literal(value, indent) : quoted(value, column, indent);
+}
+
+function entryText(key: string, value: Value, indent: number): string {
+  const margin = " ".repeat(indent);
+  if (/[\r\n\x85\u2028\u2029]/.test(key) || Buffer.byteLength(key) > LONGEST_SIMPLE_KEY) {
+    return `? ${stringText(key, indent + 2, indent + 2)}${margin}: ${nodeText(value, indent + 2, indent + 2)}`;
+  }
+  const head = `${quoted(key, -Infinity, 0).trimEnd()}:`;
+  if (isSequence(value) && value.items.length > 0) return `${head}\n${margin}${nodeText(value, indent, indent)}`;
+  if (isMapping(value) && value.entries.size > 0)
+    return `${head}\n${margin}  ${nodeText(value, indent + 2, indent + 2)}`;
+  return `${head} ${nodeText(value, indent + head.length + 1, indent + 2)}`;
+}
+
+/** Starts at `column` and ends with a line break. Further lines have `indent` spaces. */
+function nodeText(value: Value, column: number, indent: number): string {
+  if (value.kind === "string") return stringText(value.value, column, indent || 2);
+  if (value.kind === "number") return `${formatNumber(value.value)}\n`;
+  if (!isSequence(value) && !isMapping(value)) return `${value.kind === "bool" ? value.value : null}\n`;
+  let length = 0;
+  const counted = (part: string): string => {
+    checkStringLength((length += part.length + indent));
+    return part;
+  };
+  const parts = isSequence(value)
+    ? value.items.map((item: Value): string => counted(`- ${nodeText(item, indent + 2, indent + 2)}`))
+    : sortedKeys(value).map((key: string): string => counted(entryText(key, value.entries.get(key)!, indent)));
+  return parts.join(" ".repeat(indent)) || (isSequence(value) ? "[]\n" : "{}\n");
+}
+
+export function encodeYaml(value: Value): string {
+  checkWalkable(value);
+  const isPlain = value.kind === "number" || value.kind === "bool" || value.kind === "null";
+  return nodeText(value, 0, 0) + (isPlain ? "...\n" : "");
+}
