@@ -10,9 +10,11 @@ import { quickRuntime } from "./fixtures.ts";
 
 async function webhook(...statuses: number[]) {
   const bodies: string[] = [];
-  const server = createServer(async (request, response) => {
-    bodies.push(await text(request));
-    response.writeHead(statuses.shift() ?? 200, { location: "/elsewhere" }).end(request.url);
+  const server = createServer((request, response) => {
+    void text(request).then((body) => {
+      bodies.push(body);
+      response.writeHead(statuses.shift() ?? 200, { location: "/elsewhere" }).end(request.url);
+    });
   });
   const stop = () => server.close().closeAllConnections();
   onTestFinished(stop);

@@ -36,7 +36,9 @@ export async function readLogin({ account, iam, runtime }: Account, UserName: st
   });
   const keyPage = async (Marker: string | undefined, abortSignal: AbortSignal): Promise<Page<AccessKey>> => {
     const page = await iam.send(new ListAccessKeysCommand({ UserName, Marker }), { abortSignal });
-    return { next: nextMarker(page.IsTruncated, page.Marker), entries: (page.AccessKeyMetadata ?? []).map(keyOf) };
+    // The list itself vouches for the reply, as emulators leave out IsTruncated here.
+    const entries = present(page.AccessKeyMetadata).map(keyOf);
+    return { next: nextMarker(page.IsTruncated ?? false, page.Marker), entries };
   };
   const addLastUse = (key: AccessKey): Promise<AccessKey> =>
     withRetries(
