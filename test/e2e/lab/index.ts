@@ -34,6 +34,11 @@ async function buildCli(): Promise<string> {
   return folder;
 }
 
+/** The path of the built CLI. */
+export async function cliPath(): Promise<string> {
+  return join(await (build ??= buildCli()), "cli.js");
+}
+
 /** A scratch root in which real Terraform and the built CLI work on moto and the GCP mock. */
 export class Lab extends Folder {
   engine: Engine;
@@ -92,7 +97,7 @@ export class Lab extends Folder {
 
   /** Runs the built CLI, whatever its exit code. */
   async cli(...args: string[]): Promise<Run> {
-    return this.run(process.execPath, join(await (build ??= buildCli()), "cli.js"), ...args);
+    return this.run(process.execPath, await cliPath(), ...args);
   }
 
   /** The CLI's JSON output and its exit code. Throws if it could not run. */

@@ -1,0 +1,2 @@
+contractors = ["emil", "farah", "goran"]
+employees   = ["ana", "bo", "chidi"]

@@ -1,0 +1,4 @@
+policy_users = {
+  ReadOnlyAccess = ["ana", "bo"]
+  SecurityAudit  = ["ana", "chidi"]
+}

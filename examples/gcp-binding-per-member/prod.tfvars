@@ -1,0 +1,6 @@
+project = "acme-prod"
+
+deployers = [
+  "user:ana@example.com",
+  "user:bo@example.com",
+]

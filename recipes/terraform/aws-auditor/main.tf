@@ -1,0 +1,146 @@
+# A read-only role for iam-drift. Create it in each account to audit.
+
+terraform {
+  required_providers {
+    aws = { source = "hashicorp/aws" }
+  }
+}
+
+variable "github_subjects" {
+  description = "OIDC subjects that may assume the role, such as repo:acme/infrastructure:ref:refs/heads/main. The account must have GitHub's OIDC provider."
+  type        = set(string)
+  default     = []
+}
+
+variable "trusted_role_arns" {
+  description = "Roles that may assume this one. In a fleet, this is the auditor of the account that the job signs in to."
+  type        = set(string)
+  default     = []
+}
+
+variable "assumable_role_arns" {
+  description = "The auditors of other accounts that this one may assume."
+  type        = set(string)
+  default     = []
+}
+
+variable "state_buckets" {
+  description = "The S3 buckets that hold state, each with the patterns of the keys to read."
+  type        = map(set(string))
+  default     = {}
+}
+
+variable "state_key_arns" {
+  description = "The KMS keys that encrypt that state, if any."
+  type        = set(string)
+  default     = []
+}
+
+data "aws_caller_identity" "current" {}
+
+data "aws_partition" "current" {}
+
+locals {
+  github    = "token.actions.githubusercontent.com"
+  partition = data.aws_partition.current.partition
+
+  state_objects = flatten([
+    for bucket, keys in var.state_buckets : [for key in keys : "arn:${local.partition}:s3:::${bucket}/${key}"]
+  ])
+
+  # Each action with the resources that it is needed on.
+  optional_access = {
+    "s3:GetObject"   = local.state_objects
+    "s3:ListBucket"  = [for bucket in keys(var.state_buckets) : "arn:${local.partition}:s3:::${bucket}"]
+    "kms:Decrypt"    = tolist(var.state_key_arns)
+    "sts:AssumeRole" = tolist(var.assumable_role_arns)
+  }
+}
+
+data "aws_iam_policy_document" "trust" {
+  dynamic "statement" {
+    for_each = length(var.github_subjects) > 0 ? [var.github_subjects] : []
+
+    content {
+      actions = ["sts:AssumeRoleWithWebIdentity"]
+
+      principals {
+        type        = "Federated"
+        identifiers = ["arn:${local.partition}:iam::${data.aws_caller_identity.current.account_id}:oidc-provider/${local.github}"]
+      }
+      condition {
+        test     = "StringEquals"
+        variable = "${local.github}:aud"
+        values   = ["sts.amazonaws.com"]
+      }
+      condition {
+        test     = "StringEquals"
+        variable = "${local.github}:sub"
+        values   = statement.value
+      }
+    }
+  }
+
+  dynamic "statement" {
+    for_each = length(var.trusted_role_arns) > 0 ? [var.trusted_role_arns] : []
+
+    content {
+      actions = ["sts:AssumeRole"]
+
+      principals {
+        type        = "AWS"
+        identifiers = statement.value
+      }
+    }
+  }
+}
+
+data "aws_iam_policy_document" "read" {
+  statement {
+    actions = [
+      "iam:GetAccountAuthorizationDetails",
+      "iam:GetPolicy",
+      "iam:ListPolicies",
+      "iam:ListRoles",
+
+      # For `iam-drift who` only.
+      "iam:GetAccessKeyLastUsed",
+      "iam:GetLoginProfile",
+      "iam:ListAccessKeys",
+      "iam:ListMFADevices",
+    ]
+    resources = ["*"]
+  }
+
+  dynamic "statement" {
+    for_each = { for action, resources in local.optional_access : action => resources if length(resources) > 0 }
+
+    content {
+      actions   = [statement.key]
+      resources = statement.value
+    }
+  }
+}
+
+resource "aws_iam_role" "auditor" {
+  name               = "iam-drift-auditor"
+  assume_role_policy = data.aws_iam_policy_document.trust.json
+
+  lifecycle {
+    precondition {
+      condition     = length(var.github_subjects) + length(var.trusted_role_arns) > 0
+      error_message = "Set github_subjects or trusted_role_arns, or nobody can assume the role."
+    }
+  }
+}
+
+resource "aws_iam_role_policy" "read" {
+  name   = "read"
+  role   = aws_iam_role.auditor.name
+  policy = data.aws_iam_policy_document.read.json
+}
+
+output "role_arn" {
+  description = "The workflow's AWS_AUDITOR_ROLE."
+  value       = aws_iam_role.auditor.arn
+}

@@ -1,0 +1,123 @@
+# A read-only service account for iam-drift across one organization, which one GitHub workflow may act as.
+
+terraform {
+  required_providers {
+    google = { source = "hashicorp/google" }
+  }
+}
+
+variable "organization_id" {
+  description = "The number of the organization to audit."
+  type        = string
+}
+
+variable "project" {
+  description = "The project that holds the service account and its identity pool."
+  type        = string
+}
+
+variable "github_repository_id" {
+  description = "The repository's number, from `gh api repos/OWNER/NAME --jq .id`. Unlike a name, it never passes to someone else."
+  type        = string
+}
+
+variable "github_ref" {
+  description = "The only ref whose workflows may sign in."
+  type        = string
+  default     = "refs/heads/main"
+}
+
+variable "state_buckets" {
+  description = "The Cloud Storage buckets that hold state."
+  type        = set(string)
+  default     = []
+}
+
+resource "google_project_service" "needed" {
+  for_each = toset(["cloudresourcemanager", "iam", "iamcredentials", "sts"])
+
+  project            = var.project
+  service            = "${each.key}.googleapis.com"
+  disable_on_destroy = false
+}
+
+resource "google_service_account" "auditor" {
+  project      = var.project
+  account_id   = "iam-drift-auditor"
+  display_name = "iam-drift auditor"
+
+  depends_on = [google_project_service.needed]
+}
+
+resource "google_organization_iam_custom_role" "auditor" {
+  org_id  = var.organization_id
+  role_id = "iamDriftAuditor"
+  title   = "iam-drift auditor"
+  permissions = [
+    "iam.roles.get",
+    "iam.roles.list",
+    "iam.serviceAccounts.get",
+    "iam.serviceAccounts.getIamPolicy",
+    "iam.serviceAccounts.list",
+    "resourcemanager.folders.getIamPolicy",
+    "resourcemanager.organizations.getIamPolicy",
+    "resourcemanager.projects.get",
+    "resourcemanager.projects.getIamPolicy",
+    "storage.buckets.getIamPolicy",
+  ]
+
+  depends_on = [google_project_service.needed]
+}
+
+resource "google_organization_iam_member" "auditor" {
+  org_id = var.organization_id
+  role   = google_organization_iam_custom_role.auditor.name
+  member = google_service_account.auditor.member
+}
+
+resource "google_storage_bucket_iam_member" "state" {
+  for_each = var.state_buckets
+
+  bucket = each.key
+  role   = "roles/storage.objectViewer"
+  member = google_service_account.auditor.member
+}
+
+resource "google_iam_workload_identity_pool" "auditor" {
+  project                   = var.project
+  workload_identity_pool_id = "iam-drift"
+
+  depends_on = [google_project_service.needed]
+}
+
+resource "google_iam_workload_identity_pool_provider" "github" {
+  project                            = var.project
+  workload_identity_pool_id          = google_iam_workload_identity_pool.auditor.workload_identity_pool_id
+  workload_identity_pool_provider_id = "github"
+
+  attribute_condition = "assertion.repository_id == '${var.github_repository_id}' && assertion.ref == '${var.github_ref}'"
+  attribute_mapping = {
+    "google.subject"          = "assertion.sub"
+    "attribute.repository_id" = "assertion.repository_id"
+  }
+
+  oidc {
+    issuer_uri = "https://token.actions.githubusercontent.com"
+  }
+}
+
+resource "google_service_account_iam_member" "github" {
+  service_account_id = google_service_account.auditor.name
+  role               = "roles/iam.workloadIdentityUser"
+  member             = "principalSet://iam.googleapis.com/${google_iam_workload_identity_pool.auditor.name}/attribute.repository_id/${var.github_repository_id}"
+}
+
+output "workload_identity_provider" {
+  description = "The workflow's GCP_WORKLOAD_IDENTITY_PROVIDER."
+  value       = google_iam_workload_identity_pool_provider.github.name
+}
+
+output "service_account" {
+  description = "The workflow's GCP_AUDITOR_ACCOUNT."
+  value       = google_service_account.auditor.email
+}
