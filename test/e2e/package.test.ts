@@ -11,7 +11,7 @@ import { run, runOrThrow } from "./lab/process.ts";
 /** npm as a user would run it: with their own settings and cache, and not as a script of this project. */
 const userEnvironment = Object.fromEntries(
   Object.entries(process.env).filter(
-    ([name]) => !/^(npm_(?!config_)|npm_config_local_prefix|NODE_ENV|INIT_CWD)/.test(name),
+    ([name]) => !/^(npm_(?!config_)|npm_config_(local_|global_)?prefix|NODE_ENV|INIT_CWD)/.test(name),
   ),
 );
 const inFolder = (cwd: string) => ({ cwd, env: userEnvironment });
@@ -51,10 +51,12 @@ function bytesIn(folder: string): number {
   return sizes.reduce((sum, size) => sum + size, 0);
 }
 
+const INSTALL = ["install", "--no-audit", "--no-fund", "--prefer-offline"];
+
 const CONSUMER = hcl`
   import { check } from "iam-drift";
 
-  const report = await check({ dir: "." });
+  const report = await check({});
   export const kinds: string[] = report.findings.map((finding) => finding.kind);
   // @ts-expect-error The types are real, not \`any\`.
   export const wrong: number = report.findings[0]?.kind;`;
@@ -69,10 +71,13 @@ test.each([
   estate.populate({ aws, gcp });
   aws.account().user("stranger");
   const user = new Folder();
-  user.write({ ...estate.files, "package.json": '{ "type": "module" }', "consumer.ts": CONSUMER });
+  const from = await source();
+  // Recent versions of npm warn of every git dependency that has to be built, until the user allows it.
+  const allowScripts = from.startsWith("git+") ? { [from]: true } : undefined;
+  const own = JSON.stringify({ type: "module", allowScripts });
+  user.write({ ...estate.files, "package.json": own, "consumer.ts": CONSUMER });
 
-  const flags = ["--no-audit", "--no-fund", "--prefer-offline"];
-  const install = await runOrThrow("npm", ["install", ...flags, await source()], inFolder(user.dir));
+  const install = await runOrThrow("npm", [...INSTALL, from], inFolder(user.dir));
   expect(install.stderr).not.toMatch(/warn/i);
   expect(readdirSync(user.path("node_modules")).filter((name) => !name.startsWith("."))).toEqual(["iam-drift"]);
   const installed = user.path("node_modules/iam-drift");
@@ -93,4 +98,21 @@ test.each([
   const program = 'import { kinds } from "./consumer.js"; console.log(kinds.join())';
   const used = await run(process.execPath, ["--input-type=module", "--eval", program], options);
   expect(used).toEqual({ code: 0, stdout: "unmanaged\n", stderr: "" });
+});
+
+test("a global install from git works as pre-commit runs it, and otherwise says which flag it needs", async () => {
+  const from = await gitUrl();
+  const installInto = (prefix: string, ...flags: string[]) =>
+    run("npm", [...INSTALL, "--global", ...flags, from], {
+      cwd: prefix,
+      env: { ...userEnvironment, npm_config_prefix: prefix },
+    });
+  expect(await installInto(new Folder().dir)).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("add --install-links"),
+  });
+
+  const { dir } = new Folder();
+  expect(await installInto(dir, "--install-links")).toMatchObject({ code: 0 });
+  expect(await run(join(dir, "bin/iam-drift"), ["--version"], inFolder(dir))).toMatchObject({ code: 0 });
 });
