@@ -20,8 +20,8 @@ const ROWS = [
 const PURE = ["hcl", "terraform", "model", "audit", "adopt", "report"];
 const IMPURE = ["io", "aws", "gcp"];
 
-/** The built-in modules that only compute. */
-const COMPUTING = /^node:(buffer|crypto|path(\/posix)?|url|util|zlib)$/;
+/** The built-in modules that touch nothing outside the process. */
+const COMPUTING = /^node:(buffer|crypto|path(\/posix)?|querystring|url|util|v8|zlib)$/;
 
 const SOURCE = fileURLToPath(new URL("../src", import.meta.url));
 const IMPORT = /(?:^(?:import|export|\})[^"\n]*\bfrom |^import |\bimport\()"([^"]+)"/gm;
