@@ -1,7 +1,12 @@
+import { toJsonSchema } from "@valibot/to-json-schema";
+import { ConfigSchema } from "../../src/commands/stored/config-file.ts";
 import type { Files } from "./output.ts";
 
 /** The JSON Schemas that ship in the package, by file name. */
-const SCHEMAS: Readonly<Record<string, object>> = {};
+const SCHEMAS: Readonly<Record<string, object>> = {
+  // JSON Schema cannot say that a date exists; its pattern stays.
+  "config.schema.json": { title: "iam-drift.yaml", ...toJsonSchema(ConfigSchema, { ignoreActions: ["check"] }) },
+};
 
 export function schemas(): Files {
   return new Map(Object.entries(SCHEMAS).map(([name, schema]) => [name, `${JSON.stringify(schema, null, 2)}\n`]));

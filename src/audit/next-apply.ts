@@ -68,7 +68,7 @@ function applyOver(simulation: Simulation, recorded: Recorded, current: Configur
   const cause: Cause = current ? { kind: "redeclared", by: current } : { kind: "deleted", by: recorded };
   const [before, after] = [objectOf(recorded), current && objectOf(current)];
   if (before && before.key !== after?.key) {
-    const renames = after && current.renamesInPlace && before.identity.scope === after.identity.scope;
+    const renames = after?.by.renamesInPlace && before.identity.scope === after.identity.scope;
     if (renames) simulation.renames.set(before.key, after);
     else destroy(simulation, before, cause);
   } else if (before && current) {

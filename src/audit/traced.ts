@@ -14,6 +14,8 @@ export interface Traced {
   readonly pattern: Pattern;
   /** A digest of how things stand. When it changes, the finding is a new one. */
   readonly pin: string;
+  /** The roots whose resources it is about. */
+  readonly roots: readonly string[];
 }
 
 export interface Draft extends Pick<Finding, "kind" | "severity" | "message" | "remedy" | "apply" | "risk" | "change"> {
@@ -51,7 +53,8 @@ export function traced(draft: Draft, secrets: ReadonlySet<string>): Traced {
     risk,
     change,
   };
-  return { finding, pattern, pin: digest([severity, draft.pinned]) };
+  const roots = distinct(by.map(({ root }: Declaration): string => root));
+  return { finding, pattern, pin: digest([severity, draft.pinned]), roots };
 }
 
 export function worstFirst({ finding: one }: Traced, { finding: other }: Traced): number {

@@ -2,6 +2,7 @@ import type { CloudRules } from "../model/cloud-rules.ts";
 import type { GrantIdentity, ObjectIdentity } from "../model/item.ts";
 import { awsRiskJudge } from "./risk.ts";
 import { holderOf, hostOf } from "./parties.ts";
+import { trustedPrincipals } from "./trust.ts";
 
 export const AWS_RULES: CloudRules = {
   holderOf,
@@ -13,5 +14,6 @@ export const AWS_RULES: CloudRules = {
     `${scope} ${holderType} ${holder.toLowerCase()} ${type === "aws-membership" ? "groups" : "policies"}`,
   // IAM refuses to delete a principal that still holds anything.
   isStale: (): boolean => false,
+  assumptions: trustedPrincipals,
   riskJudge: awsRiskJudge,
 };

@@ -23,7 +23,7 @@ export function customPermissions(items: readonly Item[]): ReadonlyMap<string, s
   return permissions;
 }
 
-export function isAdministrative(role: string, permissions: ReadonlyMap<string, string>): boolean {
+function isAdministrative(role: string, permissions: ReadonlyMap<string, string>): boolean {
   return ADMINISTRATIVE_ROLE.test(role) || ADMINISTRATIVE_PERMISSION.test(permissions.get(role) ?? "");
 }
 

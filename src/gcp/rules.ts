@@ -2,6 +2,7 @@ import type { CloudRules } from "../model/cloud-rules.ts";
 import type { GrantIdentity, ObjectIdentity } from "../model/item.ts";
 import { accountOfMember, emailIn, scopeOfRole } from "./names.ts";
 import { gcpRiskJudge } from "./risk.ts";
+import { impersonations } from "./impersonation.ts";
 
 export const GCP_RULES: CloudRules = {
   holderOf: ({ holder }: GrantIdentity): ObjectIdentity | undefined => accountOfMember(holder),
@@ -14,5 +15,6 @@ export const GCP_RULES: CloudRules = {
   },
   listOf: ({ target }: GrantIdentity): string => target,
   isStale: ({ holder }: GrantIdentity): boolean => holder.startsWith("deleted:"),
+  assumptions: impersonations,
   riskJudge: gcpRiskJudge,
 };

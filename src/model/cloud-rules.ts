@@ -8,6 +8,18 @@ export interface Surroundings {
   readonly declared: readonly GrantIdentity[];
 }
 
+/** A way for one identity to act as another. */
+export interface Assumption {
+  /** As `holderLabel` gives it. */
+  readonly holder: string;
+  /** The scope that the holder's name belongs to, where names are not global. */
+  readonly holderScope?: string;
+  readonly becomes: ObjectIdentity;
+  /** The grant that allows it, or the role whose trust policy does. */
+  readonly through: Item;
+  readonly conditional: boolean;
+}
+
 /** What the audit needs to know of a cloud. */
 export interface CloudRules {
   /** The object that holds a grant, if it is one that Terraform could declare. */
@@ -18,6 +30,7 @@ export interface CloudRules {
   listOf(grant: GrantIdentity): string;
   /** Whether its holder no longer exists. */
   isStale(grant: GrantIdentity): boolean;
+  assumptions(items: readonly Item[]): Iterable<Assumption>;
   riskJudge(surroundings: Surroundings): (item: Item) => Risk | undefined;
 }
 

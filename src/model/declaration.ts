@@ -93,6 +93,6 @@ export interface DeclaredRoot {
   readonly blindSpots: readonly BlindSpot[];
   /** The kinds of object, by scope, for which it has a block. */
   readonly kinds: readonly Pattern[];
-  /** Names that came from sensitive values. */
+  /** Names that came from sensitive values, as written and in lower case. */
   readonly secrets: ReadonlySet<string>;
 }

@@ -4,7 +4,7 @@ import type { Claim, Declaration, DeclaredItem, Expectations, InvalidValue } fro
 import { type Ignores, readExpectations } from "./expectations.ts";
 import { type Cloud, type Identity, keyOf } from "./item.ts";
 import type { BlindSpot } from "./live.ts";
-import type { Pattern } from "./pattern.ts";
+import { NAME_FIELDS, type NameField, type Pattern } from "./pattern.ts";
 import type { GrantList, GrantPatternSpec, GrantSpec, ObjectSpec, ResourceType } from "./resource-type.ts";
 import type { Text } from "./text.ts";
 import { unknownSpot } from "./unknown-spot.ts";
@@ -22,9 +22,7 @@ export interface Situation {
 }
 
 type Spec = GrantPatternSpec | ObjectSpec;
-const TEXT_FIELDS = ["scope", "name", "holder", "held", "target", "condition"] as const;
-type TextField = (typeof TEXT_FIELDS)[number];
-type TextFields = Readonly<Partial<Record<TextField, Text>>>;
+type TextFields = Readonly<Partial<Record<NameField, Text>>>;
 
 interface Draft<R extends Resource> extends Declaration<R> {
   items: DeclaredItem[];
@@ -54,8 +52,8 @@ export function patternOfSpec(cloud: Cloud, spec: Spec): Pattern {
   };
 }
 
-function openField(spec: TextFields): TextField | undefined {
-  return TEXT_FIELDS.find((field: TextField): boolean => spec[field] !== undefined && spec[field].kind !== "string");
+function openField(spec: TextFields): NameField | undefined {
+  return NAME_FIELDS.find((field: NameField): boolean => spec[field] !== undefined && spec[field].kind !== "string");
 }
 
 function identityOf(spec: GrantSpec | ObjectSpec): Identity {
@@ -89,7 +87,7 @@ function isOpen(draft: Draft<Resource>, spec: Spec): boolean {
   const texts: TextFields = spec;
   if (!openField(texts)) return false;
   const pattern = patternOfSpec(draft.type.cloud, spec);
-  const parts = TEXT_FIELDS.flatMap((field: TextField): Text[] => (texts[field] ? [texts[field]] : []));
+  const parts = NAME_FIELDS.flatMap((field: NameField): Text[] => (texts[field] ? [texts[field]] : []));
   const invalid = parts.find((text: Text): boolean => text.kind === "invalid");
   const unknown = parts.find((text: Text): boolean => text.kind === "unknown");
   if (invalid?.kind === "invalid") {
@@ -134,9 +132,9 @@ function addItem(
   optional?: boolean,
 ): DeclaredItem | undefined {
   const texts: TextFields = spec;
-  for (const field of TEXT_FIELDS) {
+  for (const field of NAME_FIELDS) {
     const text = texts[field];
-    if (text?.sensitive && text.kind !== "unknown") situation.secrets.add(text.value.toLowerCase());
+    if (text?.sensitive && text.kind !== "unknown") situation.secrets.add(text.value).add(text.value.toLowerCase());
   }
   if (isOpen(draft, spec)) return undefined;
   const identity = identityOf(spec);

@@ -1,10 +1,20 @@
 export type Cloud = "aws" | "gcp";
 
-export type ObjectType =
-  "aws-user" | "aws-group" | "aws-role" | "aws-policy" | "gcp-service-account" | "gcp-custom-role";
-export type GrantType = "aws-membership" | "aws-attachment" | "aws-inline-policy" | "gcp-grant";
+export const OBJECT_TYPES = [
+  "aws-user",
+  "aws-group",
+  "aws-role",
+  "aws-policy",
+  "gcp-service-account",
+  "gcp-custom-role",
+] as const;
+export const GRANT_TYPES = ["aws-membership", "aws-attachment", "aws-inline-policy", "gcp-grant"] as const;
+export const HOLDER_TYPES = ["user", "group", "role", "member"] as const;
+
+export type ObjectType = (typeof OBJECT_TYPES)[number];
+export type GrantType = (typeof GRANT_TYPES)[number];
 export type ItemType = ObjectType | GrantType;
-export type HolderType = "user" | "group" | "role" | "member";
+export type HolderType = (typeof HOLDER_TYPES)[number];
 
 export interface ObjectIdentity {
   readonly type: ObjectType;

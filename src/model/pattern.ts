@@ -13,7 +13,11 @@ export interface Pattern {
   readonly condition?: string | undefined;
 }
 
-export const FIELDS = ["type", "scope", "name", "holderType", "holder", "held", "target", "condition"] as const;
+/** The fields that hold the user's own names. */
+export const NAME_FIELDS = ["scope", "name", "holder", "held", "target", "condition"] as const;
+export type NameField = (typeof NAME_FIELDS)[number];
+
+const FIELDS = ["type", "holderType", ...NAME_FIELDS] as const;
 export type Field = (typeof FIELDS)[number];
 type Fields = Readonly<Partial<Record<Field, string | undefined>>>;
 
@@ -24,6 +28,15 @@ export function fieldOf(identity: Fields, field: Field): string | undefined {
 export function patternOf(identity: Identity): Pattern {
   const fields = FIELDS.map((field: Field): [Field, string | undefined] => [field, fieldOf(identity, field)]);
   return { ...Object.fromEntries(fields), cloud: cloudOf(identity.type) };
+}
+
+export function withNames<T extends Identity | Pattern>(identity: T, rewrite: (name: string) => string): T {
+  const names: Partial<Record<NameField, string>> = {};
+  for (const field of NAME_FIELDS) {
+    const name = fieldOf(identity, field);
+    if (name) names[field] = rewrite(name);
+  }
+  return { ...identity, ...names };
 }
 
 function givenFields(pattern: Pattern): readonly Field[] {

@@ -140,3 +140,10 @@ export interface WhoReport extends Outcome {
   readonly suggestions: readonly string[];
   readonly notLookedAt: readonly string[];
 }
+
+export interface BaselineReport extends Outcome {
+  readonly command: "baseline";
+  readonly file: string;
+  /** Those that this run added to the file. */
+  readonly accepted: readonly Finding[];
+}

@@ -1,6 +1,6 @@
 import type { Subject } from "./finding.ts";
 import { type GrantIdentity, type Identity, isGrant, type ObjectType, parseCondition } from "./item.ts";
-import type { Pattern } from "./pattern.ts";
+import { type Pattern, withNames } from "./pattern.ts";
 
 export const SENSITIVE = "(sensitive)";
 
@@ -16,7 +16,7 @@ export const NOUNS: Readonly<Record<ObjectType, string>> = {
 const lastSegment = (name: string): string => name.slice(name.lastIndexOf("/") + 1);
 
 function titleOf(condition: string): string | undefined {
-  return condition === SENSITIVE ? SENSITIVE : parseCondition(condition)?.title;
+  return condition.startsWith("(") ? SENSITIVE : parseCondition(condition)?.title;
 }
 
 /** An account ID or a project ID; other scopes keep their prefix. */
@@ -24,24 +24,15 @@ export function scopeName(scope: string): string {
   return scope.replace(/^projects\//, "");
 }
 
-/** Hides the parts that came from sensitive values. `secrets` is in lower case. */
+/** Hides the parts that came from sensitive values. */
 export function conceal<T extends Identity | Pattern>(identity: T, secrets: ReadonlySet<string>): T {
   if (secrets.size === 0) return identity;
-  const hidden = Object.entries(identity).filter(
-    ([field, value]: [string, unknown]): boolean =>
-      !/^(?:cloud|type|holderType)$/.test(field) &&
-      typeof value === "string" &&
-      value !== "" &&
-      secrets.has(value.toLowerCase()),
-  );
-  return {
-    ...identity,
-    ...Object.fromEntries(hidden.map(([field]: [string, unknown]): [string, string] => [field, SENSITIVE])),
-  };
+  return withNames(identity, (name: string): string => (secrets.has(name.toLowerCase()) ? SENSITIVE : name));
 }
 
 export function subjectOf(of: Identity | Pattern): Subject {
-  const { type = "grant", scope, name, holderType, holder, held, target, condition }: Omit<Pattern, "cloud"> = of;
+  const { scope, name, holderType, holder, held, target, condition }: Omit<Pattern, "cloud"> = of;
+  const type = of.type ?? "resource";
   const subject: { type: string } & Record<string, string> = { type };
   if (scope !== undefined && type.startsWith("aws")) subject.account = scope;
   else if (scope?.startsWith("projects/")) subject.project = scopeName(scope);

@@ -1,6 +1,7 @@
-import type { DesiredReport, Report, WhoReport } from "../model/report.ts";
+import type { BaselineReport, DesiredReport, Report, WhoReport } from "../model/report.ts";
 import type { Format } from "./formats.ts";
 import { renderJson } from "./json.ts";
+import { baselineText } from "./text/baseline.ts";
 import { desiredText } from "./text/desired.ts";
 import { layoutOf, type RenderOptions } from "./text/layout.ts";
 import { reportText } from "./text/report.ts";
@@ -35,4 +36,8 @@ export function renderDesired(report: DesiredReport, format: "text" | "json", op
 
 export function renderWho(report: WhoReport, format: "text" | "json", options: RenderOptions = {}): string {
   return format === "json" ? renderJson(report) : whoText(report, layoutOf(options));
+}
+
+export function renderBaseline(report: BaselineReport, format: "text" | "json", options: RenderOptions = {}): string {
+  return format === "json" ? renderJson(report) : baselineText(report, layoutOf(options));
 }

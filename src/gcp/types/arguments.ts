@@ -56,8 +56,8 @@ function objectToMember(member: string): Objection | undefined {
   if (/,\s*\w+:|@.*,/.test(member) && EMAIL_MEMBER.test(member)) {
     return { problem: "is several members joined into one", remedy: "Give each member its own element or instance." };
   }
-  // A workload identity has no "@", and an offline placeholder holds spaces.
-  const isValid = EMAIL_MEMBER.test(member) ? /^\w+:\S.*[@[].*\S$/.test(member) : OTHER_MEMBER.test(member);
+  // A workload identity has no "@", but a name in brackets.
+  const isValid = EMAIL_MEMBER.test(member) ? /^\w+:[^\s@[]+[@[]\S+$/.test(member) : OTHER_MEMBER.test(member);
   if (isValid) return undefined;
   return {
     problem: "is not a member",

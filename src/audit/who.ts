@@ -1,0 +1,172 @@
+import { locate } from "../hcl/source.ts";
+import { suggest } from "../hcl/suggest.ts";
+import type { Assumption, Rules } from "../model/cloud-rules.ts";
+import { append, compareText, distinct } from "../model/collections.ts";
+import { TAG_PREFIX } from "../model/expectations.ts";
+import { riskRank } from "../model/finding.ts";
+import { cloudOf, type Grant, type Identity, isGrant, type Item, keyOf } from "../model/item.ts";
+import type { AccessNode } from "../model/report.ts";
+import { accessLabel, conceal, holderLabel, itemLabel, scopeName, subjectOf } from "../model/wording.ts";
+import { differencesOf } from "./differences.ts";
+import type { Estate } from "./estate.ts";
+
+/** Past this, a chain is listed as if it had been seen before, which bounds the recursion. */
+const MAX_DEPTH = 100;
+const SUGGESTIONS = 5;
+
+/** AWS names are per account; GCP members are global. */
+function holderKey(label: string, scope: string | undefined): string {
+  return `${scope ?? ""} ${label}`.toLowerCase();
+}
+
+function holderKeyOf(identity: Identity): string {
+  return holderKey(holderLabel(identity), cloudOf(identity.type) === "aws" ? identity.scope : undefined);
+}
+
+/** The names by which someone may ask for an object or a GCP member. */
+function namesOf(item: Item): readonly string[] {
+  if (isGrant(item)) {
+    const member = item.holder.replace(/^deleted:|\?uid=.*$/g, "");
+    return item.holderType === "member" ? [item.holder, member, member.slice(member.indexOf(":") + 1)] : [];
+  }
+  if (item.type === "aws-policy" || item.type === "gcp-custom-role") return [];
+  if (item.type === "gcp-service-account") return [item.name, holderLabel(item), item.name.split("@")[0]!];
+  // A role's or a group's e-mail tag names its owner, who does not thereby have its access.
+  const tags = item.type === "aws-user" ? Object.entries(item.attributes ?? {}) : [];
+  const emails = tags.flatMap(([name, value]: [string, string]): string | [] =>
+    name.startsWith(TAG_PREFIX) && /^\S+@\S+$/.test(value) ? value : [],
+  );
+  return [item.name, ...emails];
+}
+
+/** Who can reach what, through groups, trust policies and impersonation. */
+export class AccessGraph {
+  readonly #estate: Estate;
+  readonly #grants = new Map<string, Grant[]>();
+  readonly #assumptions = new Map<string, Assumption[]>();
+
+  constructor(estate: Estate, rules: Rules) {
+    this.#estate = estate;
+    const items = [...estate.live.values()];
+    for (const item of items) if (isGrant(item)) append(this.#grants, holderKeyOf(item), item);
+    for (const cloud of Object.values(rules)) {
+      for (const assumption of cloud.assumptions(items))
+        append(this.#assumptions, holderKey(assumption.holder, assumption.holderScope), assumption);
+    }
+  }
+
+  /** One item for each identity: its object, or for a GCP member one of its grants. */
+  find(name: string): readonly Item[] {
+    const wanted = name.trim().toLowerCase();
+    const matches = (names: ReadonlySet<string>): readonly Item[] => {
+      const found = new Map<string, Item>();
+      for (const item of this.#estate.live.values()) {
+        const key = namesOf(item).some((own: string): boolean => names.has(own.toLowerCase())) && holderKeyOf(item);
+        if (key && (!found.has(key) || !isGrant(item))) found.set(key, item);
+      }
+      return [...found.values()];
+    };
+    // The e-mail in a user's tag leads to the same person in GCP, and in other accounts under another name.
+    const emails = matches(new Set([wanted])).flatMap((item: Item): readonly string[] =>
+      item.type === "aws-user" ? namesOf(item).slice(1) : [],
+    );
+    const isPerson = (item: Item): boolean =>
+      isGrant(item) || namesOf(item).some((own: string): boolean => own.toLowerCase() === wanted);
+    return matches(new Set([wanted, ...emails.map((email: string): string => email.toLowerCase())])).filter(isPerson);
+  }
+
+  near(name: string): readonly string[] {
+    const shown = [...this.#estate.live.values()].map((item: Item): readonly string[] =>
+      namesOf(conceal(item, this.#estate.secrets)).slice(isGrant(item) ? -1 : 0),
+    );
+    const names = distinct(shown.flat()).sort();
+    const stem = name.toLowerCase().split("@")[0]!;
+    const containing = names.filter((own: string): boolean => own.toLowerCase().includes(stem));
+    return distinct([suggest(name, names) ?? [], containing].flat()).slice(0, SUGGESTIONS);
+  }
+
+  tree(identity: Item): AccessNode {
+    const shown = conceal(identity, this.#estate.secrets);
+    const reach = this.#reach(identity, new Set(), 0);
+    if (isGrant(shown)) return { label: holderLabel(shown), ...reach };
+    const place = cloudOf(shown.type) === "aws" ? ` in account ${scopeName(shown.scope)}` : "";
+    return { ...this.#line(itemLabel(shown) + place, identity), ...reach };
+  }
+
+  #line(label: string, item: Item, attribute?: string): Omit<AccessNode, "children"> {
+    const declared = this.#estate.declared.get(keyOf(item))?.[0];
+    const origin = (attribute && declared?.expects?.attributes.get(attribute)?.origin) || declared?.origin;
+    return {
+      label,
+      subject: subjectOf(conceal(item, this.#estate.secrets)),
+      declared: declared !== undefined,
+      address: declared?.by.address,
+      location: origin && locate(origin),
+      risk: this.#estate.riskOf(item),
+    };
+  }
+
+  #assumed(
+    from: Identity,
+    { becomes, through, conditional, holder }: Assumption,
+    seen: Set<string>,
+    depth: number,
+  ): AccessNode {
+    const label = itemLabel(conceal(becomes, this.#estate.secrets));
+    const reach = this.#reach(becomes, seen, depth + 1);
+    if (isGrant(through))
+      return {
+        ...this.#line(`can act as ${label}`, through),
+        subject: subjectOf(conceal(becomes, this.#estate.secrets)),
+        ...reach,
+      };
+    const place = becomes.scope === from.scope ? "" : ` in account ${becomes.scope}`;
+    const line = this.#line(
+      `can assume ${label}${place}${conditional ? ", on conditions" : ""}`,
+      through,
+      "assume_role_policy",
+    );
+    // The role may be declared while this principal was added to its trust by hand.
+    const declared = this.#estate.declared.get(keyOf(through))?.[0];
+    const added = declared
+      ? differencesOf(declared, through).flatMap(
+          ({ added: lines = [] }: { added?: readonly string[] }): readonly string[] => lines,
+        )
+      : [];
+    const named = new RegExp(`/${holder.slice(holder.indexOf(" ") + 1).replaceAll(/\W/g, "\\$&")}(?![\\w+=.@-])`);
+    const byHand = added.some((statement: string): boolean => named.test(statement));
+    return { ...line, ...(byHand && { declared: false, address: undefined, location: undefined }), ...reach };
+  }
+
+  #reach(identity: Identity, seen: Set<string>, depth: number): Pick<AccessNode, "children" | "repeated"> {
+    const key = holderKeyOf(identity);
+    const [grants = [], assumptions = []] = [this.#grants.get(key), this.#assumptions.get(key)];
+    if (seen.has(key) || depth > MAX_DEPTH) return { children: [], repeated: grants.length + assumptions.length > 0 };
+    seen.add(key);
+    const byGrant = new Map<Item, Assumption[]>();
+    for (const assumption of assumptions) append(byGrant, assumption.through, assumption);
+
+    const rank = (grant: Grant): string => `${riskRank(this.#estate.riskOf(grant))} ${accessLabel(grant)}`;
+    const ranked = grants
+      .map((grant: Grant): [string, Grant] => [rank(grant), grant])
+      .sort(([one]: [string, Grant], [other]: [string, Grant]): number => compareText(one, other));
+    const held = ranked.map(([, grant]: [string, Grant]): AccessNode => {
+      const line = this.#line(accessLabel(conceal(grant, this.#estate.secrets)), grant);
+      if (grant.type === "aws-membership")
+        return {
+          ...line,
+          ...this.#reach({ type: "aws-group", scope: grant.scope, name: grant.held }, seen, depth + 1),
+        };
+      return {
+        ...line,
+        children: (byGrant.get(grant) ?? []).map((assumption: Assumption): AccessNode =>
+          this.#assumed(identity, assumption, seen, depth),
+        ),
+      };
+    });
+    const trusting = [...byGrant].flatMap(([through, [first]]: [Item, Assumption[]]): AccessNode | [] =>
+      isGrant(through) ? [] : this.#assumed(identity, first!, seen, depth),
+    );
+    return { children: [...held, ...trusting] };
+  }
+}

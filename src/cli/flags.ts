@@ -1,0 +1,111 @@
+import { type Command, InvalidArgumentError, Option } from "commander";
+import type { CheckOptions, Shard } from "../commands/options.ts";
+import { SEVERITIES } from "../model/finding.ts";
+import { type Format, FORMATS } from "../report/formats.ts";
+
+export interface ExtraReport {
+  readonly format: Format;
+  readonly path: string;
+}
+
+/** Every flag of every command, as commander gives them. Most are the library's options under the same name. */
+export interface Flags extends CheckOptions {
+  readonly var?: readonly string[];
+  readonly timeout?: number;
+  readonly base?: string;
+  readonly reason: string;
+  readonly expires?: string;
+  readonly format: Format;
+  readonly out?: string;
+  readonly report?: readonly ExtraReport[];
+  readonly all?: boolean;
+}
+
+export function repeated<T>(parse: (text: string) => T): (text: string, earlier?: readonly T[]) => readonly T[] {
+  return (text: string, earlier: readonly T[] = []): readonly T[] => [...earlier, parse(text)];
+}
+
+function parseShard(text: string): Shard {
+  const [, index, count] = /^(\d+)\/(\d+)$/.exec(text) ?? [];
+  if (index === undefined) throw new InvalidArgumentError("Write it as I/N, such as 1/4.");
+  return { index: Number(index), count: Number(count) };
+}
+
+function parseSeconds(text: string): number {
+  if (Number(text) > 0 && Number(text) <= 86_400) return Number(text);
+  throw new InvalidArgumentError("Give a number of seconds, up to a day.");
+}
+
+function parseReport(text: string): ExtraReport {
+  const [, name, path] = /^([^=]+)=(.+)$/.exec(text) ?? [];
+  const format = FORMATS.find((known: Format): boolean => known === name);
+  if (format && path) return { format, path };
+  throw new InvalidArgumentError(`Write it as FORMAT=FILE, with one of ${FORMATS.join(", ")}.`);
+}
+
+export function inputFlags(command: Command): Command {
+  return command
+    .argument("[dir]", "the root module (default: this folder, or the first tfvars file's, or the config file's roots)")
+    .optionsGroup("Input:")
+    .option("--tfvars <file>", "a variables file; repeatable", repeated(String))
+    .option("--var <name=value>", "a variable, which overrides the files; repeatable", repeated(String))
+    .option("--workspace <name>", "the Terraform workspace")
+    .option("--state <file>", "a state file in place of the backend's")
+    .option("--no-state", "go without state")
+    .addOption(
+      new Option("--plan <file>", "the output of `terraform show -json`, in place of the files and state").conflicts([
+        "tfvars",
+        "var",
+        "state",
+        "workspace",
+      ]),
+    )
+    .option("--config <file>", "the config file (default: iam-drift.yaml)")
+    .option("--allow-read <dir>", "a folder that file() and its kin may read; repeatable", repeated(String))
+    .option("--account <id>", "the AWS account of providers that name none");
+}
+
+export function cloudFlags(command: Command): Command {
+  return command
+    .optionsGroup("Cloud:")
+    .option("--timeout <seconds>", "the time limit for all reads (default: 300)", parseSeconds);
+}
+
+export function replayFlag(command: Command): Command {
+  return command.option(
+    "--replay <file>",
+    "a snapshot in place of the clouds; repeat it for each shard's",
+    repeated(String),
+  );
+}
+
+export function unmanagedFlag(command: Command): Command {
+  const description = "which undeclared things to report: those near what is declared, all that was read, or none";
+  return command.addOption(
+    new Option("--unmanaged <which>", description).choices(["declared", "all", "none"]).default("declared"),
+  );
+}
+
+export function shardFlag(command: Command): Command {
+  return command.option(
+    "--shard <i/n>",
+    "audit only this share of the accounts and projects; i counts from 1",
+    parseShard,
+  );
+}
+
+export function outputFlags(command: Command, formats: readonly Format[] = ["text", "json"]): Command {
+  return command
+    .optionsGroup("Output:")
+    .addOption(new Option("--format <format>", "the format of the result").choices(formats).default("text"))
+    .option("--out <file>", "write the result to a file rather than to stdout")
+    .option("--all", "in text, shorten no list");
+}
+
+export function reportFlags(command: Command): Command {
+  return outputFlags(command, FORMATS)
+    .option("--report <format=file>", "also write this format to a file; repeatable", repeated(parseReport))
+    .addOption(
+      new Option("--fail-on <severity>", "the least severity that exits with 2").choices(SEVERITIES).default("low"),
+    );
+}

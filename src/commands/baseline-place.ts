@@ -1,0 +1,28 @@
+import { join, resolve } from "node:path";
+import type { Accepted } from "../audit/suppress.ts";
+import { readText } from "../io/read.ts";
+import { distinct } from "../model/collections.ts";
+import type { RootSpec } from "./survey/root-specs.ts";
+import type { Run } from "./survey/run.ts";
+
+const BASELINE_FILE = "iam-drift.baseline.yaml";
+
+/** Beside the config file, then in each selected root's folder. New entries go into the first. */
+export function baselinePaths({ config, specs }: Run): readonly string[] {
+  const folders = specs.flatMap(({ selected, source, path }: RootSpec): string | [] =>
+    selected ? (source === "plan" ? "." : path) : [],
+  );
+  return distinct(
+    [config?.directory ?? [], folders].flat().map((folder: string): string => join(folder, BASELINE_FILE)),
+  );
+}
+
+export async function readBaselines(run: Run): Promise<readonly Accepted[]> {
+  let accepted: readonly Accepted[] = [];
+  for (const path of baselinePaths(run)) {
+    const text = readText(resolve(run.cwd, path));
+    if (text !== undefined)
+      accepted = [...(await import("./stored/baseline-file.ts")).parseBaseline(path, text), ...accepted];
+  }
+  return accepted;
+}

@@ -1,0 +1,130 @@
+import { locate } from "../hcl/source.ts";
+import type { BlindSpot } from "../model/live.ts";
+import type { DesiredInstance, DesiredReport, Json } from "../model/report.ts";
+import { SENSITIVE } from "../model/wording.ts";
+import type { ResourceInstance } from "../terraform/configuration.ts";
+import { isMapping, isSequence, type UnknownReason, type Value } from "../terraform/value.ts";
+import { sortedKeys } from "../terraform/values/compare.ts";
+import { toJson } from "../terraform/values/json.ts";
+import type { InputOptions } from "./options.ts";
+import { configure, type ConfiguredRoot, type EvaluatedRoot, reduce } from "./survey/evaluate.ts";
+import { Facts } from "./survey/facts.ts";
+import { load, type LoadedRoot, reporting } from "./survey/load.ts";
+import { outcomeOf } from "./survey/outcome.ts";
+import type { RootSpec } from "./survey/root-specs.ts";
+import { type Run, startRun } from "./survey/run.ts";
+import { NO_STATE, readState, type RootState } from "./survey/state.ts";
+
+type Unknown = DesiredInstance["unknown"][number];
+
+/** Derived attributes that a plan shows before the object exists. */
+const PLANNED_ATTRIBUTES = ["tags_all", "email", "member"];
+
+const FROM_THE_CLOUD: Omit<Unknown, "attribute"> = {
+  reason: "it depends on a fact from the cloud, such as the account ID or the project number",
+  remedy:
+    "Give --account, set the provider's project, or set it under `values` in the config file. `check` reads it from the cloud.",
+};
+
+/** Undefined if it is unknown. */
+function shown(value: Value, path: string, unknown: Unknown[]): Json | undefined {
+  if (value.kind === "unknown") {
+    const { summary, remedy }: UnknownReason = value.reason;
+    unknown.push({ attribute: path, reason: summary, remedy });
+    return undefined;
+  }
+  if (value.sensitive && value.kind !== "null") return SENSITIVE;
+  if (isSequence(value))
+    return value.items.map((item: Value, at: number): Json => shown(item, `${path}[${at}]`, unknown) ?? null);
+  if (!isMapping(value)) return toJson(value);
+  const entries = sortedKeys(value).flatMap((key: string): [string, Json][] => {
+    const entry = shown(value.entries.get(key)!, `${path}.${key}`, unknown);
+    return entry === undefined ? [] : [[key, entry]];
+  });
+  return Object.fromEntries(entries);
+}
+
+function describe(instance: ResourceInstance, { types }: ConfiguredRoot): DesiredInstance {
+  const { arguments: declared, derived = {} } = types.get(instance.type)!.schema;
+  const values: Record<string, Json> = {};
+  const unknown: Unknown[] = [];
+  for (const name in declared) {
+    const given = instance.argument(name);
+    // What the provider chooses is unknown in a plan too. Of that, only the name and the project tell anything.
+    const isChosen = given.kind === "null" && declared[name]!.computed;
+    if (isChosen && name !== "name" && name !== "project") continue;
+    const value = shown(isChosen ? instance.attribute(name) : given, name, unknown);
+    if (value !== undefined) values[name] = value;
+  }
+  for (const name of PLANNED_ATTRIBUTES) {
+    const value = name in derived ? shown(instance.attribute(name), name, []) : undefined;
+    if (value !== undefined) values[name] = value;
+  }
+  const origin = instance.keyOrigin ?? instance.range;
+  return { address: instance.address, type: instance.type, location: origin && locate(origin), values, unknown };
+}
+
+/** A value that changes with the placeholders is not known, however it was computed from them. */
+function withoutPlaceholders(instance: DesiredInstance, other: DesiredInstance | undefined): DesiredInstance {
+  const isSteady = ([name, value]: [string, Json]): boolean =>
+    JSON.stringify(value) === JSON.stringify(other?.values[name]);
+  const entries = Object.entries(instance.values);
+  const varying = entries
+    .filter((entry: [string, Json]): boolean => !isSteady(entry))
+    .map(([attribute]: [string, Json]): Unknown => ({ attribute, ...FROM_THE_CLOUD }));
+  return varying.length === 0
+    ? instance
+    : { ...instance, values: Object.fromEntries(entries.filter(isSteady)), unknown: [...instance.unknown, ...varying] };
+}
+
+function instancesOf(root: ConfiguredRoot): readonly DesiredInstance[] {
+  return reporting(root.spec.name, (): readonly DesiredInstance[] =>
+    root.configuration.instances.map((instance: ResourceInstance): DesiredInstance => describe(instance, root)),
+  );
+}
+
+/** Only state that needs no credentials: a file, or the local backend's. */
+async function stateAtHand(run: Run, loaded: LoadedRoot): Promise<RootState> {
+  const isLocal = typeof loaded.spec.state === "string" || (loaded.root?.backend?.type ?? "local") === "local";
+  const state = isLocal ? await readState(run, loaded) : NO_STATE;
+  return state.problem ? NO_STATE : state;
+}
+
+async function desiredOf(
+  run: Run,
+  spec: RootSpec,
+): Promise<{ root: EvaluatedRoot; instances: readonly DesiredInstance[] }> {
+  const loaded = load(run, spec);
+  const state = await stateAtHand(run, loaded);
+  const placeholders = run.facts.placeholders;
+  const configured = configure(run, loaded, state);
+  const instances = instancesOf(configured);
+  const usedPlaceholder = run.facts.placeholders > placeholders;
+  const root = reduce(configured);
+  if (!usedPlaceholder) return { root, instances };
+  const others = instancesOf(
+    configure({ ...run, facts: new Facts({ kind: "offline", mark: "-other" }) }, loaded, state),
+  );
+  return {
+    root,
+    instances: instances.map((instance: DesiredInstance, at: number): DesiredInstance =>
+      withoutPlaceholders(instance, others[at]),
+    ),
+  };
+}
+
+/** Every IAM resource instance that the files declare. */
+export async function desired(options: InputOptions = {}): Promise<DesiredReport> {
+  const run = await startRun(options, "offline");
+  const roots: EvaluatedRoot[] = [];
+  const instances: DesiredInstance[] = [];
+  const selected = run.specs.filter((spec: RootSpec): boolean => spec.selected);
+  for (const spec of selected) {
+    const result = await desiredOf(run, spec);
+    roots.push(result.root);
+    for (const instance of result.instances)
+      instances.push(selected.length > 1 ? { ...instance, root: spec.name } : instance);
+  }
+  const blindSpots = roots.flatMap(({ declared }: EvaluatedRoot): readonly BlindSpot[] => declared.blindSpots);
+  return { ...outcomeOf({ run, roots, blindSpots }), command: "desired", instances };
+}

@@ -1,0 +1,66 @@
+import type { Diagnostic } from "../hcl/diagnostic.ts";
+import { ReadFailure, settle } from "../io/read-failure.ts";
+import type { Runtime } from "../io/retry.ts";
+import { postJson } from "../io/webhook.ts";
+import { IamDriftError } from "../model/error.ts";
+import type { Finding } from "../model/finding.ts";
+import type { Report, Unchecked } from "../model/report.ts";
+import type { Unsent } from "./stored/snapshot-file.ts";
+
+export interface FailedPost {
+  readonly diagnostic: Diagnostic;
+  readonly unsent: Unsent;
+}
+
+/** From the environment only: the URL is a secret, and a file must not choose where findings go. */
+export function webhookUrl(): string {
+  const url = process.env.IAM_DRIFT_WEBHOOK_URL;
+  if (url) return url;
+  throw new IamDriftError("usage", "--notify needs a webhook.", "Set IAM_DRIFT_WEBHOOK_URL.");
+}
+
+/** The same from run to run, though lines move. */
+export function uncheckedKey({ reason, location }: Unchecked): string {
+  return `${location?.file ?? ""} ${reason}`;
+}
+
+const idOf = ({ id }: Finding): string => id;
+const isNew = ({ status }: Finding | Unchecked): boolean => status !== "open";
+
+/** The report with what an earlier post failed to tell made news again. */
+function withUnsent(report: Report, unsent: Unsent | undefined): Report {
+  if (!unsent) return report;
+  const [ids, keys] = [new Set(unsent.findings), new Set(unsent.unchecked)];
+  const listed = new Set([...report.findings, ...report.resolved].map(idOf));
+  return {
+    ...report,
+    findings: report.findings.map((finding: Finding): Finding =>
+      ids.has(finding.id) ? { ...finding, status: "new" } : finding,
+    ),
+    resolved: [...report.resolved, ...unsent.resolved.filter(({ id }: Finding): boolean => !listed.has(id))],
+    unchecked: report.unchecked.map((entry: Unchecked): Unchecked =>
+      keys.has(uncheckedKey(entry)) ? { ...entry, status: "new" } : entry,
+    ),
+  };
+}
+
+/** Posts the news, if there is any. */
+export async function notify(
+  url: string,
+  report: Report,
+  earlier: Unsent | undefined,
+  runtime: Runtime,
+): Promise<FailedPost | undefined> {
+  const news = withUnsent(report, earlier);
+  const notice = (await import("../report/notice.ts")).noticeOf(news);
+  const failure = notice && (await settle(postJson(url, notice, runtime)));
+  if (!(failure instanceof ReadFailure)) return undefined;
+  const unsent = {
+    // An untold finding that this run could not check is still untold.
+    findings: [...new Set([...(earlier?.findings ?? []), ...news.findings.filter(isNew).map(idOf)])],
+    resolved: news.resolved,
+    unchecked: news.unchecked.filter(isNew).map(uncheckedKey),
+  };
+  const remedy = `${failure.remedy} A run with --since the snapshot that this one saves posts it again.`;
+  return { diagnostic: { severity: "warning", summary: failure.message, remedy }, unsent };
+}

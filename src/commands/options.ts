@@ -1,0 +1,76 @@
+import type { Severity } from "../model/finding.ts";
+
+/** What to evaluate. Relative paths start at `cwd`. */
+export interface InputOptions {
+  /** By default the process's working folder. */
+  readonly cwd?: string | undefined;
+  /** The root module's folder. */
+  readonly directory?: string | undefined;
+  readonly tfvars?: readonly string[] | undefined;
+  /** Each is `NAME=VALUE`, as for `terraform -var`. */
+  readonly variables?: readonly string[] | undefined;
+  readonly workspace?: string | undefined;
+  /** A state file in place of the backend's, or false to go without state. */
+  readonly state?: string | false | undefined;
+  /** The output of `terraform show -json`, in place of the files and the state. */
+  readonly plan?: string | undefined;
+  /** By default `iam-drift.yaml`, if there is one. */
+  readonly config?: string | undefined;
+  /** More folders that Terraform's file functions may read. */
+  readonly allowRead?: readonly string[] | undefined;
+  /** The AWS account of providers that name none: taken on trust offline, and verified otherwise. */
+  readonly account?: string | undefined;
+}
+
+export interface CloudOptions extends InputOptions {
+  /** The time limit for all reads together. */
+  readonly timeoutSeconds?: number | undefined;
+  readonly signal?: AbortSignal | undefined;
+  readonly onProgress?: ((step: string) => void) | undefined;
+}
+
+export interface ReplayOptions {
+  /** Snapshots to use in place of the clouds: one run's, or each shard's. */
+  readonly replay?: readonly string[] | undefined;
+}
+
+export interface Shard {
+  /** From 1 to `count`. */
+  readonly index: number;
+  readonly count: number;
+}
+
+export interface AuditOptions extends CloudOptions, ReplayOptions {
+  readonly unmanaged?: "declared" | "all" | "none" | undefined;
+}
+
+export interface CheckOptions extends AuditOptions {
+  readonly shard?: Shard | undefined;
+  /** The least severity that makes `exitCode` 2; by default `low`. */
+  readonly failOn?: Severity | undefined;
+  /** Only findings that `since` does not have count towards `exitCode`. */
+  readonly failOnNew?: boolean | undefined;
+  readonly save?: string | undefined;
+  /** An earlier snapshot. If the file is absent, this is a first run. */
+  readonly since?: string | undefined;
+  /** Post what is new or resolved to the webhook at `IAM_DRIFT_WEBHOOK_URL`. */
+  readonly notify?: boolean | undefined;
+  /** Fill in the report's `access`, which the CSV and HTML formats show. */
+  readonly access?: boolean | undefined;
+}
+
+export interface LintOptions extends InputOptions, ReplayOptions {
+  /** A git revision to compare with. */
+  readonly base?: string | undefined;
+  readonly failOn?: Severity | undefined;
+}
+
+export interface WhoOptions extends CloudOptions, ReplayOptions {
+  readonly name: string;
+}
+
+export interface BaselineOptions extends AuditOptions {
+  readonly reason: string;
+  /** The last day on which it holds, as `YYYY-MM-DD`. */
+  readonly expires?: string | undefined;
+}

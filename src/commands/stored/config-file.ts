@@ -1,0 +1,66 @@
+import * as v from "valibot";
+import { Day, settings, Text } from "./shapes.ts";
+import { parseYamlFile } from "./yaml-file.ts";
+
+const described = <S extends v.GenericSchema>(
+  schema: S,
+  description: string,
+): v.OptionalSchema<v.SchemaWithPipe<readonly [S, v.DescriptionAction<v.InferOutput<S>, string>]>, undefined> =>
+  v.optional(v.pipe(schema, v.description(description)));
+
+const ACCOUNT_FORM = 'must be 12 digits in quotes, such as "111122223333"';
+const Account = v.pipe(v.string(ACCOUNT_FORM), v.regex(/^\d{12}$/, ACCOUNT_FORM));
+
+const Provider = settings({
+  account: described(Account, "AWS: the account that this provider must reach."),
+  profile: described(Text, "AWS: the profile to read with, in place of the provider's own profile and role."),
+  roleArn: described(
+    v.pipe(v.string(), v.regex(/^arn:[^:]+:iam::\d{12}:role\/.+$/, "must be a role's ARN")),
+    "AWS: the role to assume, in place of the provider's own.",
+  ),
+  project: described(Text, "GCP: the provider's default project."),
+  impersonate: described(Text, "GCP: the service account to read as, in place of the provider's own."),
+});
+
+const ProviderAddress = v.pipe(
+  v.string(),
+  v.regex(
+    /^(?:module\..+\.)?(?:aws|google|google-beta)(?:\.[\w-]+)?$/,
+    "must name a provider, such as aws, aws.audit or google",
+  ),
+);
+
+const Root = settings({
+  dir: v.pipe(Text, v.description("The root module's folder.")),
+  tfvars: described(v.array(Text), "Variables files, in order."),
+  workspace: described(Text, "The workspace."),
+  state: described(
+    v.union([Text, v.literal(false)], "must be a file or false"),
+    "A state file in place of the backend's, or false to go without.",
+  ),
+  providers: described(v.record(ProviderAddress, Provider), "Settings for each provider configuration."),
+  values: described(v.record(Text, v.unknown()), "Values for references that would stay unknown."),
+});
+
+const Ignore = settings({
+  match: v.pipe(Text, v.description("A glob for an object's or a holder's name.")),
+  reason: Text,
+  expires: described(Day, "The last day on which it holds."),
+  critical: described(v.boolean(), "Also hide critical findings."),
+});
+
+export const ConfigSchema = settings({
+  roots: described(v.array(Root), "The root modules to audit together."),
+  modules: described(
+    v.record(Text, v.union([Text, v.literal(false)], "must be a folder or false")),
+    "For each remote module source: a local folder, or false if it declares no IAM.",
+  ),
+  ignore: described(v.array(Ignore), "Undeclared things that are not to be reported."),
+});
+
+export type Config = v.InferOutput<typeof ConfigSchema>;
+export type RootConfig = v.InferOutput<typeof Root>;
+
+export function parseConfig(path: string, text: string): Config {
+  return parseYamlFile(path, text, ConfigSchema).data;
+}

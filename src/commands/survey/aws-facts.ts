@@ -1,0 +1,143 @@
+import { formatArn } from "../../aws/arn.ts";
+import type { AwsFacts } from "../../aws/facts.ts";
+import type { AwsConnection } from "../../aws/live/connection.ts";
+import { type AwsTarget, connectionKey, objectionToAccount, targetOf } from "../../aws/provider.ts";
+import { ReadFailure } from "../../io/read-failure.ts";
+import { IamDriftError } from "../../model/error.ts";
+import { type IamObject, type Item, keyOf, type ObjectType } from "../../model/item.ts";
+import type { LiveScope } from "../../model/live.ts";
+import { asText, combine, isSet, literal, type Text } from "../../model/text.ts";
+import { NOUNS } from "../../model/wording.ts";
+import type { ProviderConfiguration } from "../../terraform/schema.ts";
+import type { RootSpec } from "./root-specs.ts";
+import type { Run } from "./run.ts";
+import { type Answer, textOfAnswer } from "./facts.ts";
+
+interface Reached {
+  readonly account: Text;
+  readonly partition: Text;
+  readonly connection?: AwsConnection;
+}
+
+const indexes = new WeakMap<LiveScope, ReadonlyMap<string, Item>>();
+
+function liveObject(live: LiveScope, wanted: IamObject): Item | undefined {
+  const index = indexes.get(live) ?? new Map(live.items.map((item: Item): [string, Item] => [keyOf(item), item]));
+  indexes.set(live, index);
+  return index.get(keyOf(wanted));
+}
+
+/** What one root's evaluation learns about AWS. */
+export class RootAwsFacts implements AwsFacts {
+  /** How each account that it touches is reached. */
+  readonly connections = new Map<string, AwsConnection>();
+  /** Evaluation does not stop for it; the caller throws it afterwards. */
+  wrongAccount: IamDriftError | undefined;
+  readonly #run: Run;
+  readonly #spec: RootSpec;
+  readonly #reached = new Map<ProviderConfiguration, Reached>();
+
+  constructor(run: Run, spec: RootSpec) {
+    this.#run = run;
+    this.#spec = spec;
+  }
+
+  account(provider: ProviderConfiguration): Text {
+    return this.#reach(provider).account;
+  }
+
+  partition(provider: ProviderConfiguration): Text {
+    return this.#reach(provider).partition;
+  }
+
+  region(provider: ProviderConfiguration): Text {
+    const own = provider.argument("region");
+    if (isSet(own)) return asText(own, "region");
+    const placeholder = (mark: string): string => `(region${mark})`;
+    const answer = process.env.AWS_REGION ||
+      process.env.AWS_DEFAULT_REGION || { reason: "the AWS region is not set", remedy: "Set AWS_REGION." };
+    return textOfAnswer(this.#run.facts.ask({ what: "the region", key: ["aws-region"], answer, placeholder }));
+  }
+
+  arnOf(provider: ProviderConfiguration, type: ObjectType, name: string): Text {
+    const { account, partition, connection } = this.#reach(provider);
+    return combine([partition, account], (inPartition: string, scope: string): Text => {
+      const arnAt = (path: string): string =>
+        formatArn({ partition: inPartition, account: scope, kind: NOUNS[type], path, name });
+      const answer = async (): Promise<string> => {
+        const { clouds } = this.#run;
+        const live = await clouds.awsListing(connection!);
+        const [failure] = live.blindSpots;
+        if (failure) throw new ReadFailure("failed", failure.reason, failure.remedy);
+        const path = liveObject(live, { type, scope, name })?.attributes?.path;
+        const managed =
+          path === undefined &&
+          type === "aws-policy" &&
+          (await (await clouds.aws(connection!)).findManagedPolicy(name));
+        // What does not exist gets the ARN that it would have, so that grants of it are reported missing.
+        return managed || arnAt(path ?? "/");
+      };
+      const placeholder = (mark: string): string => arnAt(`/(path${mark})/`);
+      return textOfAnswer(
+        this.#run.facts.ask({ what: `the ARN of a ${NOUNS[type]}`, key: [type, scope, name], answer, placeholder }),
+      );
+    });
+  }
+
+  #reach(provider: ProviderConfiguration): Reached {
+    const reached = this.#reached.get(provider) ?? this.#identify(provider);
+    this.#reached.set(provider, reached);
+    return reached;
+  }
+
+  #identify(provider: ProviderConfiguration): Reached {
+    const target = targetOf(provider, this.#spec.providers[provider.address] ?? {}, this.#run.options.account);
+    if ("kind" in target) {
+      const account = this.#run.facts.ask({
+        what: `the account of provider ${provider.address}`,
+        key: ["aws-provider", this.#spec.name, provider.address, target.reason.summary],
+        answer: {
+          reason: `the account of provider ${provider.address} is unknown: ${target.reason.summary}`,
+          remedy: `${target.reason.remedy} Or give the account under \`providers\` in the config file.`,
+        },
+        placeholder: (mark: string): string => `(account-of-${provider.address}${mark})`,
+      });
+      return { account: textOfAnswer(account), partition: textOfAnswer(typeof account === "string" ? "aws" : account) };
+    }
+    const { connection } = target;
+    const caller = this.#caller(target);
+    if (typeof caller !== "string") return { account: textOfAnswer(caller), partition: textOfAnswer(caller) };
+    const [partition = "", account = ""] = caller.split(":");
+    const objection = account.startsWith("(") ? undefined : objectionToAccount(target, account);
+    if (objection) {
+      const message = `Wrong account: provider ${provider.address} in ${this.#spec.name} reaches ${account}, but ${objection}.`;
+      this.wrongAccount ??= new IamDriftError(
+        "wrong-account",
+        message,
+        "Switch credentials, or set a profile or a role for it in the config file.",
+      );
+    }
+    if (!this.connections.has(account)) this.connections.set(account, connection);
+    return { account: literal(account), partition: literal(partition), connection };
+  }
+
+  /** `PARTITION:ACCOUNT`. An account that the configuration names is verified only if it is to be read. */
+  #caller({ connection, expected, partition }: AwsTarget): Answer {
+    const { facts, clouds, inShard } = this.#run;
+    const assumed = expected && `${partition}:${expected}`;
+    if (assumed && (facts.source.kind !== "cloud" || !inShard(expected))) return assumed;
+    const misses = facts.misses;
+    const answer = facts.ask({
+      what: "the AWS account",
+      key: ["aws-account", connectionKey(connection)],
+      async answer(): Promise<string> {
+        const identity = await (await clouds.aws(connection)).identity();
+        return `${identity.partition}:${identity.account}`;
+      },
+      placeholder: (mark: string): string =>
+        `${partition}:(account${connection.profile ? `-of-${connection.profile.replaceAll(/[:/\s]/g, "-")}` : ""}${mark})`,
+    });
+    // If signing in failed, so will the read, and the blind spot is then that one account.
+    return typeof answer !== "string" && assumed && facts.misses === misses ? assumed : answer;
+  }
+}

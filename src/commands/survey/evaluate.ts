@@ -1,0 +1,133 @@
+import { awsCatalog } from "../../aws/catalog.ts";
+import { gcpCatalog } from "../../gcp/catalog.ts";
+import type { DeclaredRoot } from "../../model/declaration.ts";
+import { declareRoot, type RootContext } from "../../model/declare-root.ts";
+import type { Pattern } from "../../model/pattern.ts";
+import type { Catalog, ResourceType } from "../../model/resource-type.ts";
+import type { Configuration } from "../../terraform/configuration.ts";
+import { parsePlan } from "../../terraform/plan.ts";
+import { evaluateRoot, providersOf } from "../../terraform/root.ts";
+import type { ProviderConfiguration, ResourceSchema, Schemas } from "../../terraform/schema.ts";
+import type { Json } from "../../terraform/values/json.ts";
+import { RootAwsFacts } from "./aws-facts.ts";
+import { gcpFacts } from "./gcp-facts.ts";
+import { type LoadedRoot, reporting } from "./load.ts";
+import type { RootSpec } from "./root-specs.ts";
+import type { Run } from "./run.ts";
+import type { RootState } from "./state.ts";
+
+export interface ConfiguredRoot {
+  readonly loaded: LoadedRoot;
+  readonly spec: RootSpec;
+  readonly state: RootState;
+  readonly configuration: Configuration;
+  readonly types: ReadonlyMap<string, ResourceType>;
+  /** Declared IAM types that have no entry. */
+  readonly notAudited: readonly string[];
+  readonly aws: RootAwsFacts;
+}
+
+export interface EvaluatedRoot extends ConfiguredRoot {
+  readonly declared: DeclaredRoot;
+}
+
+/** Each round answers the questions that the one before could ask. Real roots need one or two. */
+const MAX_ROUNDS = 10;
+
+function schemasOf(catalogs: readonly Catalog[], types: ReadonlyMap<string, ResourceType>): Schemas {
+  const merged = (part: "dataSources" | "otherResources"): ReadonlyMap<string, ResourceSchema> =>
+    new Map(catalogs.flatMap((catalog: Catalog): [string, ResourceSchema][] => Object.entries(catalog[part] ?? {})));
+  const [dataSources, others] = [merged("dataSources"), merged("otherResources")];
+  return {
+    wants: (type: string): boolean => types.has(type),
+    resource: (type: string): ResourceSchema | undefined => types.get(type)?.schema ?? others.get(type),
+    dataSource: (type: string): ResourceSchema | undefined => dataSources.get(type),
+  };
+}
+
+interface Vocabulary {
+  readonly aws: RootAwsFacts;
+  readonly catalogs: readonly Catalog[];
+  readonly types: ReadonlyMap<string, ResourceType>;
+  readonly schemas: Schemas;
+}
+
+function vocabularyOf(run: Run, spec: RootSpec): Vocabulary {
+  const aws = new RootAwsFacts(run, spec);
+  const catalogs = [awsCatalog(aws), gcpCatalog(gcpFacts(run, spec))];
+  const entries = catalogs.flatMap(({ types }: Catalog): readonly ResourceType[] => types);
+  const types = new Map(entries.map((type: ResourceType): [string, ResourceType] => [type.name, type]));
+  return { aws, catalogs, types, schemas: schemasOf(catalogs, types) };
+}
+
+/** An absent module could declare anything in the AWS accounts of its providers, and in any GCP project. */
+function reachOf(configuration: Configuration, aws: RootAwsFacts): RootContext["reach"] {
+  const names = [
+    ...configuration.declaredTypes,
+    ...configuration.providers.map(({ type }: ProviderConfiguration): string => type),
+  ];
+  const uses = (prefix: string): boolean => names.some((name: string): boolean => name.startsWith(prefix));
+  return (providers: readonly ProviderConfiguration[]): readonly Pattern[] => {
+    const accounts = providers.flatMap((provider: ProviderConfiguration): Pattern | [] => {
+      const account = uses("aws") && provider.type === "aws" && aws.account(provider);
+      return account ? { cloud: "aws", scope: account.kind === "string" ? account.value : undefined } : [];
+    });
+    const inAws: readonly Pattern[] =
+      accounts.length > 0 ? accounts : uses("aws") || !uses("google") ? [{ cloud: "aws" }] : [];
+    return uses("google") || !uses("aws") ? [...inAws, { cloud: "gcp" }] : inAws;
+  };
+}
+
+/** A root's instances, with the facts that are at hand. Their arguments are evaluated as they are read. */
+export function configure(run: Run, loaded: LoadedRoot, state: RootState): ConfiguredRoot {
+  const { spec, root } = loaded;
+  const { aws, catalogs, types, schemas } = vocabularyOf(run, spec);
+  const values = spec.values as Readonly<Record<string, Json>>;
+  const configuration = reporting(spec.name, (): Configuration =>
+    root ? evaluateRoot(root, { schemas, state: state.state, values }) : parsePlan(loaded.plan, spec.path, schemas),
+  );
+  const isUnaudited = (name: string): boolean =>
+    !types.has(name) && catalogs.some((catalog: Catalog): boolean => catalog.isIamType(name));
+  return {
+    loaded,
+    spec,
+    state,
+    configuration,
+    types,
+    notAudited: [...configuration.declaredTypes].filter(isUnaudited),
+    aws,
+  };
+}
+
+/** `past` says whether the root's state stands for an earlier revision. */
+export function reduce(root: ConfiguredRoot, past: RootContext["past"] = "state"): EvaluatedRoot {
+  const { spec, loaded, configuration, types, aws } = root;
+  const context = {
+    path: spec.name,
+    types,
+    past,
+    reach: reachOf(configuration, aws),
+    ignores: loaded.builtIn?.ignores,
+  };
+  return { ...root, declared: reporting(spec.name, (): DeclaredRoot => declareRoot(configuration, context)) };
+}
+
+/** Asks for the account of a root's only AWS provider, which spares most roots a second evaluation. */
+export function askAhead(run: Run, { spec, root }: LoadedRoot): void {
+  if (!root) return;
+  const { aws, types, schemas } = vocabularyOf(run, spec);
+  if (![...root.declaredTypes].some((name: string): boolean => types.get(name)?.cloud === "aws")) return;
+  const providers = providersOf(root, schemas).filter(({ type }: ProviderConfiguration): boolean => type === "aws");
+  if (providers.length <= 1) aws.account(providers[0] ?? impliedProvider("aws"));
+}
+
+/** Evaluates, fetches the facts that were lacking, and evaluates again. */
+export async function evaluate(run: Run, loaded: LoadedRoot, state: RootState): Promise<EvaluatedRoot> {
+  for (let round = 1; ; round++) {
+    await run.facts.settle();
+    const misses = run.facts.misses;
+    const evaluated = reduce(configure(run, loaded, state));
+    if (evaluated.aws.wrongAccount) throw evaluated.aws.wrongAccount;
+    if (run.facts.misses === misses || round === MAX_ROUNDS) return evaluated;
+  }
+}

@@ -1,0 +1,78 @@
+import { join, resolve } from "node:path";
+import { DiagnosticError } from "../../hcl/diagnostic.ts";
+import { readText } from "../../io/read.ts";
+import { IamDriftError } from "../../model/error.ts";
+import type { Files } from "../../terraform/files.ts";
+import { loadRoot, type Root } from "../../terraform/root.ts";
+import { LimitError, type Value } from "../../terraform/value.ts";
+import { parseVariablesFile } from "../../terraform/variables-file.ts";
+import type { RootSpec } from "./root-specs.ts";
+import { noSuchFile, type Run } from "./run.ts";
+import { type BuiltIn, builtInFor, WELL_KNOWN_VARIABLES } from "./tfvars-alone.ts";
+
+/** A root's files, parsed. */
+export type LoadedRoot =
+  | { readonly spec: RootSpec; readonly root: Root; readonly builtIn?: BuiltIn | undefined; readonly plan?: undefined }
+  | { readonly spec: RootSpec; readonly root?: undefined; readonly builtIn?: undefined; readonly plan: string };
+
+/** Turns the evaluator's errors into the library's one kind. */
+export function reporting<T>(name: string, step: () => T): T {
+  try {
+    return step();
+  } catch (error) {
+    if (error instanceof DiagnosticError)
+      throw new IamDriftError("configuration", `Cannot evaluate ${name}.`, undefined, error.diagnostics);
+    if (error instanceof LimitError)
+      throw new IamDriftError("configuration", `Cannot evaluate ${name}: ${error.message}`);
+    throw error;
+  }
+}
+
+function builtInOf(spec: RootSpec, files: Files): BuiltIn {
+  const variables = new Map<string, Value>();
+  for (const path of spec.tfvars)
+    for (const [name, value] of parseVariablesFile(files, path)) variables.set(name, value);
+  const builtIn = builtInFor(variables);
+  if (builtIn.code !== "") return builtIn;
+  const [misshapen] = builtIn.misshapen;
+  throw new IamDriftError(
+    "nothing-to-check",
+    misshapen
+      ? `Nothing to check: ${misshapen.name} is not ${misshapen.expected}.`
+      : `Nothing to check: there are no .tf files, and ${spec.tfvars.join(", ")} sets no well-known variable.`,
+    `Give the folder of the root module that uses it, or name the variables ${WELL_KNOWN_VARIABLES.join(", ")}.`,
+  );
+}
+
+function moduleFolders({ config }: Run): Readonly<Record<string, string | false>> {
+  const entries = Object.entries(config?.modules ?? {});
+  const fromHere = (folder: string): string => (folder.startsWith("/") ? folder : join(config!.directory, folder));
+  return Object.fromEntries(
+    entries.map(([source, folder]: [string, string | false]): [string, string | false] => [
+      source,
+      folder && fromHere(folder),
+    ]),
+  );
+}
+
+export function load(run: Run, spec: RootSpec, files: Files = run.files): LoadedRoot {
+  if (spec.source === "plan") {
+    const plan = readText(resolve(run.cwd, spec.path));
+    if (plan === undefined) throw noSuchFile(spec.path);
+    return { spec, plan };
+  }
+  return reporting(spec.name, (): LoadedRoot => {
+    const builtIn = spec.source === "tfvars" ? builtInOf(spec, files) : undefined;
+    const root = loadRoot({
+      files,
+      directory: spec.path,
+      sources: builtIn?.sources,
+      variableFiles: spec.tfvars,
+      variables: spec.variables,
+      environment: process.env,
+      workspace: spec.workspace,
+      modules: moduleFolders(run),
+    });
+    return { spec, root, builtIn };
+  });
+}

@@ -1,0 +1,134 @@
+import manifest from "../../../package.json" with { type: "json" };
+import type { Diagnostic } from "../../hcl/diagnostic.ts";
+import { compareText, distinct, groupBy } from "../../model/collections.ts";
+import { type Finding, reaches, type Severity } from "../../model/finding.ts";
+import type { BlindSpot, LiveScope } from "../../model/live.ts";
+import type { Outcome, RootSummary, ScopeSummary, Unchecked } from "../../model/report.ts";
+import { scopeName, SENSITIVE, someOf } from "../../model/wording.ts";
+import type { EvaluatedRoot } from "./evaluate.ts";
+import type { Run } from "./run.ts";
+import type { BuiltIn } from "./tfvars-alone.ts";
+
+const ADDRESSES_LISTED = 20;
+/** A shorter secret would turn up inside ordinary words. */
+const SHORTEST_SECRET_IN_TEXT = 4;
+
+export interface OutcomeParts {
+  readonly run: Run;
+  readonly roots: readonly EvaluatedRoot[];
+  readonly scopes?: readonly LiveScope[];
+  readonly blindSpots: readonly BlindSpot[];
+  readonly notes?: readonly string[];
+  /** The findings that may fail the run. */
+  readonly failing?: readonly Finding[];
+  readonly failOn?: Severity | undefined;
+}
+
+/** A failed read's message names what it tried to read. */
+function concealer(roots: readonly EvaluatedRoot[]): (text: string) => string {
+  const secrets = roots.flatMap(({ declared }: EvaluatedRoot): string[] => [...declared.secrets]);
+  const longestFirst = secrets
+    .filter(({ length }: string): boolean => length >= SHORTEST_SECRET_IN_TEXT)
+    .sort((one: string, other: string): number => other.length - one.length);
+  return (text: string): string =>
+    longestFirst.reduce((rest: string, secret: string): string => rest.replaceAll(secret, SENSITIVE), text);
+}
+
+/** One entry for each cause, however many instances it touches. */
+function uncheckedOf(blindSpots: readonly BlindSpot[], conceal: (text: string) => string): Unchecked[] {
+  const causes = groupBy(blindSpots, ({ reason, remedy, location }: BlindSpot): string =>
+    [reason, remedy, location?.file, location?.line].join("\0"),
+  );
+  return [...causes.values()].map((spots: readonly BlindSpot[]): Unchecked => {
+    const { reason, remedy, location } = spots[0]!;
+    const addresses = distinct(spots.flatMap(({ address }: BlindSpot): string | [] => address ?? []));
+    return {
+      reason: conceal(reason),
+      remedy: conceal(remedy),
+      addresses: addresses.slice(0, ADDRESSES_LISTED),
+      location,
+    };
+  });
+}
+
+function misshapenOf({ loaded }: EvaluatedRoot): readonly Unchecked[] {
+  return (loaded.builtIn?.misshapen ?? []).map(({ name, expected }: BuiltIn["misshapen"][number]): Unchecked => ({
+    reason: `${name} is not ${expected}`,
+    remedy: "Give the folder of the root module that uses it.",
+  }));
+}
+
+function notesOf({ loaded, configuration }: EvaluatedRoot): readonly string[] {
+  const { unrecognised = [] } = loaded.builtIn ?? {};
+  const { standIns } = configuration;
+  return [
+    ...(unrecognised.length > 0
+      ? [`Not audited, as they match no well-known variable: ${unrecognised.join(", ")}.`]
+      : []),
+    ...(standIns.length > 0
+      ? [`The source of ${someOf(standIns)} is absent, so what state holds stands in for it.`]
+      : []),
+  ];
+}
+
+function diagnosticsOf({ loaded, configuration }: EvaluatedRoot): readonly Diagnostic[] {
+  // With tfvars alone, that a variable is undeclared is no news.
+  const warnings = (loaded.root?.warnings ?? []).filter(
+    ({ summary }: Diagnostic): boolean => !loaded.builtIn || !/declare/i.test(summary),
+  );
+  return [...warnings, ...configuration.diagnostics()];
+}
+
+function summaryOf({ spec, loaded, state }: EvaluatedRoot): RootSummary {
+  const tfvars = loaded.root?.variableFiles.map(({ path }: { readonly path: string }): string => path) ?? [];
+  return {
+    path: spec.path,
+    source: spec.source,
+    tfvars,
+    workspace: loaded.root?.workspace ?? "default",
+    state: state.label,
+  };
+}
+
+export function outcomeOf({
+  run,
+  roots,
+  scopes = [],
+  blindSpots,
+  notes = [],
+  failing = [],
+  failOn = "low",
+}: OutcomeParts): Outcome {
+  const selected = roots.filter(({ spec }: EvaluatedRoot): boolean => spec.selected);
+  const conceal = concealer(roots);
+  const unchecked = [...uncheckedOf(blindSpots, conceal), ...selected.flatMap(misshapenOf)];
+  const fails = failing.some(({ certain, severity }: Finding): boolean => certain && reaches(severity, failOn));
+  const replayedAt = run.replayed.map(({ time }: { readonly time: string }): string => time).sort()[0];
+  return {
+    schemaVersion: 1,
+    complete: unchecked.length === 0,
+    exitCode: fails ? 2 : unchecked.length > 0 ? 3 : 0,
+    version: manifest.version,
+    startedAt: run.startedAt.toISOString(),
+    seconds: (Date.now() - run.startedAt.getTime()) / 1000,
+    roots: selected.map(summaryOf),
+    scopes: scopes
+      .map(({ cloud, scope, caller }: LiveScope): ScopeSummary => ({ cloud, name: scopeName(conceal(scope)), caller }))
+      .sort((one: ScopeSummary, other: ScopeSummary): number =>
+        compareText(one.cloud + one.name, other.cloud + other.name),
+      ),
+    unchecked,
+    notes: [
+      ...(replayedAt ? [`Live IAM is as a snapshot saw it at ${replayedAt}.`] : []),
+      ...selected.flatMap(notesOf),
+      ...notes,
+    ],
+    diagnostics: selected.flatMap(diagnosticsOf),
+  };
+}
+
+export function notAuditedIn(roots: readonly EvaluatedRoot[]): readonly string[] {
+  return distinct(
+    roots.flatMap(({ spec, notAudited }: EvaluatedRoot): readonly string[] => (spec.selected ? notAudited : [])),
+  ).sort();
+}

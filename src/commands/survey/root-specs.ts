@@ -1,0 +1,118 @@
+import { dirname, join, normalize, relative, resolve } from "node:path";
+import type { AwsOverride } from "../../aws/provider.ts";
+import type { GcpOverride } from "../../gcp/provider.ts";
+import { IamDriftError } from "../../model/error.ts";
+import type { Files } from "../../terraform/files.ts";
+import type { InputOptions } from "../options.ts";
+import type { Config, RootConfig } from "../stored/config-file.ts";
+
+/** One root to evaluate. Paths are relative to the working folder. */
+export interface RootSpec {
+  /** Unique within the run. */
+  readonly name: string;
+  readonly source: "terraform" | "tfvars" | "plan";
+  /** The folder, or the plan's file. */
+  readonly path: string;
+  readonly tfvars: readonly string[];
+  readonly variables: readonly string[];
+  readonly workspace: string | undefined;
+  readonly state: string | false | undefined;
+  readonly providers: Readonly<Record<string, AwsOverride & GcpOverride>>;
+  readonly values: Readonly<Record<string, unknown>>;
+  /** False for a root that is evaluated only to know what it manages. */
+  readonly selected: boolean;
+}
+
+export interface FoundConfig extends Config {
+  /** The folder that its paths start at. */
+  readonly directory: string;
+}
+
+export function hasTerraformFiles(files: Files, directory: string): boolean {
+  return (
+    files
+      .list(directory)
+      ?.some(({ name }: { readonly name: string }): boolean => /^[^.].*\.(?:tf|tofu)(?:\.json)?$/.test(name)) ?? false
+  );
+}
+
+function fromConfig(root: RootConfig, config: FoundConfig, cwd: string): RootSpec {
+  const path = (written: string): string => relative(cwd, resolve(cwd, config.directory, written)) || ".";
+  const tfvars = (root.tfvars ?? []).map(path);
+  const isRepeated = config.roots!.some(
+    (other: RootConfig): boolean => other !== root && path(other.dir) === path(root.dir),
+  );
+  return {
+    name: isRepeated ? `${path(root.dir)} (${[root.workspace ?? [], tfvars].flat().join(", ")})` : path(root.dir),
+    source: "terraform",
+    path: path(root.dir),
+    tfvars,
+    variables: [],
+    workspace: root.workspace,
+    state: root.state && path(root.state),
+    providers: root.providers ?? {},
+    values: root.values ?? {},
+    selected: true,
+  };
+}
+
+function locateRoot({ directory, plan, tfvars = [] }: InputOptions, files: Files): Pick<RootSpec, "source" | "path"> {
+  if (plan !== undefined) return { source: "plan", path: plan };
+  if (directory !== undefined && !files.list(directory))
+    throw new IamDriftError(
+      "file",
+      `${directory} is not a folder.`,
+      "Give the folder of a root module; a tfvars file goes after --tfvars.",
+    );
+  const candidates = directory === undefined ? [".", ...tfvars.slice(0, 1).map(dirname)] : [directory];
+  const found = candidates.find((candidate: string): boolean => hasTerraformFiles(files, candidate));
+  if (found !== undefined) return { source: "terraform", path: normalize(join(found, ".")) };
+  if (tfvars.length > 0) return { source: "tfvars", path: directory ?? dirname(tfvars[0]!) };
+  throw new IamDriftError(
+    "nothing-to-check",
+    `There are no Terraform files in ${directory ?? "this folder"}.`,
+    "Give the folder of a root module, or --tfvars, or --plan, or list the roots in iam-drift.yaml.",
+  );
+}
+
+/** The config file's roots, unless the options name one. The others then still say what is managed elsewhere. */
+export function rootSpecs(options: InputOptions, config: FoundConfig | undefined, files: Files): readonly RootSpec[] {
+  const { directory, tfvars = [], variables = [], workspace, state, plan } = options;
+  const listed =
+    config?.roots?.map((root: RootConfig): RootSpec => fromConfig(root, config, files.absolute("."))) ?? [];
+  const namesInputs = tfvars.length > 0 || workspace !== undefined || typeof state === "string" || plan !== undefined;
+  const withFlags = (spec: RootSpec): RootSpec => ({ ...spec, variables, state: state ?? spec.state });
+  const asContext = (spec: RootSpec): RootSpec => ({
+    ...spec,
+    state: state === false ? false : spec.state,
+    selected: false,
+  });
+  if (listed.length > 0 && directory === undefined && !namesInputs) return listed.map(withFlags);
+
+  const onlyRoot = listed.length === 1 && plan === undefined && tfvars.length === 0 ? listed[0]!.path : undefined;
+  const { source, path } = locateRoot({ ...options, directory: directory ?? onlyRoot }, files);
+  const same = (one: string, other: string): boolean => files.absolute(one) === files.absolute(other);
+  const here = listed.filter((spec: RootSpec): boolean =>
+    same(spec.path, source === "plan" ? (directory ?? dirname(path)) : path),
+  );
+  if (here.length > 0 && !namesInputs)
+    return listed.map((spec: RootSpec): RootSpec => (here.includes(spec) ? withFlags(spec) : asContext(spec)));
+
+  const fits = (spec: RootSpec): boolean =>
+    (workspace === undefined || workspace === spec.workspace) &&
+    tfvars.every((file: string): boolean => spec.tfvars.some((own: string): boolean => same(own, file)));
+  const entry = here.length === 1 ? here[0] : here.find(fits);
+  const own: RootSpec = {
+    name: entry?.name ?? path,
+    source,
+    path,
+    tfvars: tfvars.length > 0 ? tfvars : (entry?.tfvars ?? []),
+    variables,
+    workspace: workspace ?? entry?.workspace,
+    state: state ?? entry?.state,
+    providers: entry?.providers ?? {},
+    values: entry?.values ?? {},
+    selected: true,
+  };
+  return [own, ...listed.filter((spec: RootSpec): boolean => spec !== entry).map(asContext)];
+}

@@ -1,0 +1,104 @@
+import { resolve } from "node:path";
+import { DiagnosticError } from "../../hcl/diagnostic.ts";
+import { ReadFailure } from "../../io/read-failure.ts";
+import { readText } from "../../io/read.ts";
+import { readLocalState, type StoredState } from "../../io/stored-state.ts";
+import { IamDriftError } from "../../model/error.ts";
+import { someOf } from "../../model/wording.ts";
+import type { Root } from "../../terraform/root.ts";
+import { EMPTY_STATE, parseState, type State } from "../../terraform/state.ts";
+import type { Problem } from "./facts.ts";
+import { type LoadedRoot, reporting } from "./load.ts";
+import { noSuchFile, type Run } from "./run.ts";
+
+export interface RootState {
+  /** For the report's header. */
+  readonly label: string;
+  /** Undefined when there is none to use. */
+  readonly state?: State | undefined;
+  /** Why state that should have been used could not be. */
+  readonly problem?: Problem | undefined;
+  /** The backend's other workspaces that have state. Throws ReadFailure. */
+  readonly otherWorkspaces?: (() => Promise<readonly string[]>) | undefined;
+}
+
+/** As a snapshot keeps it. `content` is as much of the state file as the run used. */
+export interface SavedState {
+  readonly label: string;
+  readonly problem?: Problem | undefined;
+  readonly content?: unknown;
+}
+
+export const NO_STATE: RootState = { label: "not used" };
+
+const PULL = "Run `terraform state pull > state.json` and give it with --state, or go without with --no-state.";
+const unreadable = (reason: string, remedy: string = PULL): RootState => ({
+  label: "unreadable",
+  problem: { reason, remedy },
+});
+
+export function readStateFile(run: Run, path: string): RootState {
+  const text = readText(resolve(run.cwd, path));
+  if (text === undefined) throw noSuchFile(path);
+  return { label: path, state: reporting(path, (): State => parseState(text, path)) };
+}
+
+async function fetchStored(run: Run, { backend, directory, workspace }: Root): Promise<StoredState | undefined> {
+  const settings = backend?.settings ?? {};
+  switch (backend?.type ?? "local") {
+    case "local":
+      return readLocalState(directory, settings, workspace, run.cwd);
+    case "s3":
+      return (await import("../../aws/live/s3-state.ts")).readS3State(settings, workspace, run.clouds.runtime);
+    case "gcs":
+      return (await import("../../gcp/live/gcs-state.ts")).readGcsState(settings, workspace, run.clouds.runtime);
+    default:
+      return undefined;
+  }
+}
+
+async function readBackend(run: Run, root: Root): Promise<RootState> {
+  if (root.terragrunt)
+    return unreadable("Terragrunt decides where this root's state is", PULL.replace("terraform", "terragrunt"));
+  const stored = await fetchStored(run, root);
+  if (!stored) return unreadable(`state in a "${root.backend?.type}" backend cannot be read directly`);
+  const otherWorkspaces = (): Promise<readonly string[]> => stored.otherWorkspaces();
+  if (stored.kind === "found")
+    return { label: stored.place, state: parseState(stored.text, stored.place), otherWorkspaces };
+  const others = await otherWorkspaces();
+  if (others.length === 0) return { label: "none yet", state: EMPTY_STATE, otherWorkspaces };
+  return unreadable(
+    `workspace "${root.workspace}" has no state, but ${someOf(others)} ${others.length > 1 ? "have" : "has"}`,
+    "Name the workspace with --workspace, give the state with --state, or go without with --no-state.",
+  );
+}
+
+/** State as it was when the snapshot was taken: today's would not match the snapshot's IAM. */
+function replayedState(run: Run, name: string): RootState {
+  const saved = run.replayed.flatMap(({ states }: Run["replayed"][number]): SavedState | [] =>
+    Object.hasOwn(states, name) ? states[name]! : [],
+  );
+  const best = saved.find(({ problem }: SavedState): boolean => !problem) ?? saved[0];
+  if (!best) return unreadable(`the snapshot does not hold the state of ${name}`);
+  const state =
+    best.content === undefined
+      ? undefined
+      : reporting("the snapshot", (): State => parseState(JSON.stringify(best.content), "the snapshot"));
+  return { label: best.label, problem: best.problem, state };
+}
+
+/** Finds a root's state. What stands in the way of the backend's is a `problem`, not an error. */
+export async function readState(run: Run, { spec, root }: LoadedRoot): Promise<RootState> {
+  if (!root) return { label: "in the plan" };
+  if (typeof spec.state === "string") return readStateFile(run, spec.state);
+  if (spec.state === false || spec.source === "tfvars") return NO_STATE;
+  if (run.replayed.length > 0) return replayedState(run, spec.name);
+  try {
+    return await readBackend(run, root);
+  } catch (error) {
+    if (error instanceof DiagnosticError) return unreadable(error.message);
+    if (error instanceof ReadFailure || error instanceof IamDriftError)
+      return unreadable(error.message, `${error.remedy ?? ""} ${PULL}`.trim());
+    throw error;
+  }
+}

@@ -1,0 +1,126 @@
+import { blindSpotsOf } from "../../audit/audit.ts";
+import { Estate } from "../../audit/estate.ts";
+import type { Traced } from "../../audit/traced.ts";
+import type { UnmanagedScope } from "../../audit/undeclared.ts";
+import { AWS_RULES } from "../../aws/rules.ts";
+import { GCP_RULES } from "../../gcp/rules.ts";
+import type { Rules } from "../../model/cloud-rules.ts";
+import type { DeclaredRoot } from "../../model/declaration.ts";
+import { IamDriftError } from "../../model/error.ts";
+import type { BlindSpot, LiveScope } from "../../model/live.ts";
+import type { Pattern } from "../../model/pattern.ts";
+import { plural } from "../../model/wording.ts";
+import type { Root } from "../../terraform/root.ts";
+import { openSecrets } from "../stored/sealing.ts";
+import type { Snapshot } from "../stored/snapshot-file.ts";
+import { askAhead, evaluate, type EvaluatedRoot } from "./evaluate.ts";
+import { load, type LoadedRoot } from "./load.ts";
+import { readLive, replayLive } from "./read-live.ts";
+import { type Reading, readingPlan } from "./reading-plan.ts";
+import type { RootSpec } from "./root-specs.ts";
+import type { Run } from "./run.ts";
+import { readState } from "./state.ts";
+
+/** Both sides of a run. */
+export interface Survey {
+  readonly run: Run;
+  readonly roots: readonly EvaluatedRoot[];
+  readonly readings: readonly Reading[];
+  readonly estate: Estate;
+  /** The replayed snapshots, with their sensitive values restored. */
+  readonly replayed: readonly Snapshot[];
+  /** Those that bear on the selected roots and on this shard. */
+  readonly blindSpots: readonly BlindSpot[];
+  /** Whether a finding is this run's to report, rather than another root's or shard's. */
+  readonly isSelected: (found: Pick<Traced, "pattern" | "roots">) => boolean;
+}
+
+export const RULES: Rules = { aws: AWS_RULES, gcp: GCP_RULES };
+
+export const declaredOf = ({ declared, spec }: EvaluatedRoot): DeclaredRoot =>
+  spec.selected ? declared : { ...declared, kinds: [] };
+
+export function estateOf(roots: readonly EvaluatedRoot[], scopes: readonly LiveScope[]): Estate {
+  return new Estate(roots.map(declaredOf), scopes, RULES);
+}
+
+/** Loads and evaluates every root, with its state and the facts that it needs. */
+export async function evaluateRoots(run: Run): Promise<readonly EvaluatedRoot[]> {
+  run.options.onProgress?.(`Evaluating ${plural(run.specs.length, "root")}`);
+  const loaded = run.specs.map((spec: RootSpec): LoadedRoot => load(run, spec));
+  for (const root of loaded) askAhead(run, root);
+  return Promise.all(
+    loaded.map(async (root: LoadedRoot): Promise<EvaluatedRoot> => evaluate(run, root, await readState(run, root))),
+  );
+}
+
+/** A run that has nothing to check must not pass for a clean one. */
+export function requireSomethingToCheck(roots: readonly EvaluatedRoot[]): void {
+  const selected = roots.filter(({ spec }: EvaluatedRoot): boolean => spec.selected);
+  const declares = ({ configuration: { blocks, gaps, recorded = [] } }: EvaluatedRoot): boolean =>
+    blocks.length + gaps.length + recorded.length > 0;
+  if (!selected.some(declares)) {
+    const names = selected
+      .map(({ spec }: EvaluatedRoot): string => (spec.name === "." ? "this folder" : spec.name))
+      .join(", ");
+    throw new IamDriftError(
+      "nothing-to-check",
+      `Nothing to check: ${names} declares no audited IAM resource.`,
+      "Give the folder of the root module that does.",
+    );
+  }
+  for (const { loaded, spec } of selected) {
+    type VariableFile = Root["variableFiles"][number];
+    const given = loaded.root?.variableFiles.filter(({ explicit }: VariableFile): boolean => explicit) ?? [];
+    if (given.length === 0 || given.some(({ declared }: VariableFile): boolean => declared.length > 0)) continue;
+    const message = `Nothing to check: ${spec.tfvars.join(", ")} sets no variable that ${spec.name === "." ? "this folder" : spec.name} declares.`;
+    throw new IamDriftError(
+      "nothing-to-check",
+      message,
+      "Give the tfvars that belong to this root, or the folder that they belong to.",
+    );
+  }
+}
+
+/** Without its state, nothing says what a root's next apply removes. */
+function stateSpots(root: EvaluatedRoot): readonly BlindSpot[] {
+  const { problem } = root.state;
+  if (!problem || !root.spec.selected) return [];
+  const scopes = readingPlan([root], "none").map(({ cloud, scope }: Reading): Pattern => ({ cloud, scope }));
+  const reason = `The state${root.spec.name === "." ? "" : ` of ${root.spec.name}`} was not read: ${problem.reason}`;
+  const patterns: readonly Pattern[] = scopes.length > 0 ? scopes : [{ cloud: "aws" }];
+  return patterns.map((pattern: Pattern): BlindSpot => ({
+    pattern,
+    attribute: "state",
+    reason,
+    remedy: problem.remedy,
+  }));
+}
+
+/** Reads what the roots need, or `readings`, from the clouds or from the replayed snapshots. */
+export async function survey(
+  run: Run,
+  roots: readonly EvaluatedRoot[],
+  unmanaged: UnmanagedScope,
+  wanted?: readonly Reading[],
+): Promise<Survey> {
+  const readings = (wanted ?? readingPlan(roots, unmanaged)).filter(({ scope }: Reading): boolean =>
+    run.inShard(scope),
+  );
+  const replayed = run.replayed.map((snapshot: Snapshot): Snapshot => openSecrets(snapshot, roots.map(declaredOf)));
+  run.options.onProgress?.(`Reading IAM in ${plural(readings.length, "place")}`);
+  const scopes = replayed.length > 0 ? replayLive(replayed, readings) : await readLive(run.clouds, readings);
+  await run.clouds.requireCredentials();
+  const estate = estateOf(roots, scopes);
+
+  const others = new Set(roots.flatMap(({ spec }: EvaluatedRoot): string | [] => (spec.selected ? [] : spec.name)));
+  const read = new Set(readings.map(({ scope }: Reading): string => scope));
+  const covers = ({ scope }: Pattern): boolean =>
+    scope === undefined || (others.size > 0 ? read.has(scope) : run.inShard(scope));
+  const blindSpots = [...blindSpotsOf(estate), ...roots.flatMap(stateSpots)].filter(({ pattern }: BlindSpot): boolean =>
+    covers(pattern),
+  );
+  const isSelected: Survey["isSelected"] = ({ pattern, roots: owners }: Pick<Traced, "pattern" | "roots">): boolean =>
+    covers(pattern) && (owners.length === 0 || owners.some((name: string): boolean => !others.has(name)));
+  return { run, roots, readings, estate, replayed, blindSpots, isSelected };
+}

@@ -1,0 +1,100 @@
+import { AccessGraph } from "../audit/who.ts";
+import type { Login } from "../aws/live/login.ts";
+import { blindSpot, ReadFailure, settle } from "../io/read-failure.ts";
+import { IamDriftError } from "../model/error.ts";
+import type { Item } from "../model/item.ts";
+import type { BlindSpot } from "../model/live.ts";
+import { patternOf } from "../model/pattern.ts";
+import type { AccessNode, WhoReport } from "../model/report.ts";
+import { plural, someOf } from "../model/wording.ts";
+import type { WhoOptions } from "./options.ts";
+import { outcomeOf } from "./survey/outcome.ts";
+import { type Reading, readingPlan } from "./survey/reading-plan.ts";
+import { startRun } from "./survey/run.ts";
+import { evaluateRoots, requireSomethingToCheck, RULES, survey, type Survey } from "./survey/survey.ts";
+
+const NOT_LOOKED_AT = [
+  "AWS: IAM Identity Center and other federated sign-in",
+  "AWS: roles that trust a whole account, resource policies, service control policies and open sessions",
+  "GCP: Google group and domain membership, and service account keys",
+  "GCP: inherited policies, and those of resources that the configuration does not name",
+  "Accounts and projects that no root touches",
+];
+
+function notInSnapshot({ readings, estate }: Survey): readonly string[] {
+  const isPartial = ({ scope }: Reading): boolean =>
+    scope.startsWith("projects/") && !estate.isRead({ cloud: "gcp", type: "gcp-grant", scope });
+  const partial = readings.filter(isPartial).map(({ scope }: Reading): string => scope);
+  return [
+    "AWS: access keys, console login and MFA, which a snapshot does not hold",
+    ...(partial.length > 0
+      ? [`GCP: the policies in ${someOf(partial)} that only \`check --unmanaged all\` saves`]
+      : []),
+  ];
+}
+
+const day = (time: string): string => time.slice(0, 10);
+
+function loginNodes({ accessKeys, console, mfaDevices }: Login): readonly AccessNode[] {
+  const keys = accessKeys.map(
+    ({ id, active, created, lastUsed }: Login["accessKeys"][number]): string =>
+      `access key ${id} (${active ? "active" : "inactive"}, created ${day(created)}, ${lastUsed ? `last used ${day(lastUsed)}` : "never used"})`,
+  );
+  const labels = [
+    ...(keys.length > 0 ? keys : ["no access keys"]),
+    console ? "console login enabled" : "no console login",
+    mfaDevices > 0 ? plural(mfaDevices, "MFA device") : "no MFA device",
+  ];
+  return labels.map((label: string): AccessNode => ({ label, children: [] }));
+}
+
+async function readLogin({ run, readings }: Survey, identity: Item): Promise<Login | ReadFailure | undefined> {
+  const reading = readings.find(({ scope }: Reading): boolean => scope === identity.scope);
+  if (identity.type !== "aws-user" || reading?.cloud !== "aws" || run.replayed.length > 0) return undefined;
+  return settle((await run.clouds.aws(reading.connection)).readLogin(identity.name));
+}
+
+/** All the access of one identity, and the line that grants each part of it. */
+export async function who(options: WhoOptions): Promise<WhoReport> {
+  if (options.name.trim() === "")
+    throw new IamDriftError(
+      "usage",
+      "The name to look for is empty.",
+      "Give a user's name, an e-mail or a service account.",
+    );
+  const run = await startRun(options, "online");
+  const roots = await evaluateRoots(run);
+  requireSomethingToCheck(roots);
+  const readings = readingPlan(roots, "all").map((reading: Reading): Reading =>
+    reading.cloud === "aws" ? { ...reading, roles: false, policies: new Set() } : reading,
+  );
+  const surveyed = await survey(run, roots, "all", readings);
+  const { estate } = surveyed;
+  const graph = new AccessGraph(estate, RULES);
+  const found = graph.find(options.name);
+
+  const failures: BlindSpot[] = [];
+  const identities = await Promise.all(
+    found.map(async (identity: Item): Promise<AccessNode> => {
+      const [tree, login] = [graph.tree(identity), await readLogin(surveyed, identity)];
+      if (login instanceof ReadFailure) failures.push(blindSpot(patternOf(identity), login));
+      return !login || login instanceof ReadFailure
+        ? tree
+        : { ...tree, children: [...tree.children, ...loginNodes(login)] };
+    }),
+  );
+
+  // Neither state nor an attribute bears on who has what.
+  const blindSpots = [
+    ...surveyed.blindSpots.filter(({ attribute }: BlindSpot): boolean => attribute === undefined),
+    ...failures,
+  ];
+  return {
+    ...outcomeOf({ run, roots, scopes: estate.scopes, blindSpots }),
+    command: "who",
+    name: options.name,
+    identities,
+    suggestions: found.length === 0 ? graph.near(options.name) : [],
+    notLookedAt: [...NOT_LOOKED_AT, ...(run.replayed.length > 0 ? notInSnapshot(surveyed) : [])],
+  };
+}

@@ -1,0 +1,24 @@
+import type { Assumption } from "../model/cloud-rules.ts";
+import { groupBy } from "../model/collections.ts";
+import { type IamObject, isGrant, type Item } from "../model/item.ts";
+import { emailIn } from "./names.ts";
+import { customPermissions, isImpersonating } from "./risk.ts";
+
+/** Owners and editors can act as any service account in the project, and make keys for it. */
+const BASIC_ROLE = /^roles\/(?:owner|editor)$/;
+
+/** A role on a service account reaches that account; on a project, every account in it. */
+export function* impersonations(items: readonly Item[]): Generator<Assumption> {
+  const permissions = customPermissions(items);
+  const accounts = items.filter((item: Item): item is IamObject => item.type === "gcp-service-account");
+  const byProject = groupBy(accounts, ({ scope }: IamObject): string => scope);
+  for (const grant of items) {
+    if (!isGrant(grant) || !(isImpersonating(grant.held, permissions) || BASIC_ROLE.test(grant.held))) continue;
+    const email = emailIn(grant.target);
+    const reached: readonly IamObject[] = email
+      ? [{ type: "gcp-service-account", scope: grant.scope, name: email }]
+      : (byProject.get(grant.target) ?? []);
+    for (const becomes of reached)
+      yield { holder: grant.holder, becomes, through: grant, conditional: grant.condition !== "" };
+  }
+}

@@ -1,0 +1,14 @@
+import picomatch from "picomatch";
+import type { Pattern } from "./pattern.ts";
+
+/** Tests an object's or a holder's name, in any case. A GCP member matches with or without its `user:`. */
+export function nameMatcher(glob: string): (of: Pick<Pattern, "name" | "holder">) => boolean {
+  // Names are not paths: `*` crosses slashes, and nothing is special about a leading dot or `!`.
+  const matches = picomatch(glob, { bash: true, dot: true, nocase: true, nonegate: true, noextglob: true });
+  return ({ name, holder }: Pick<Pattern, "name" | "holder">): boolean => {
+    const whole = name ?? holder;
+    if (whole === undefined) return false;
+    const bare = name === undefined ? whole.slice(whole.indexOf(":") + 1) : whole.slice(whole.lastIndexOf("/") + 1);
+    return matches(whole) || (bare !== whole && matches(bare));
+  };
+}
