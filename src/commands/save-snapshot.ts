@@ -5,10 +5,10 @@ import { formerGrants } from "../audit/history.ts";
 import type { SourceFile } from "../hcl/source.ts";
 import { gitCommit } from "../io/git.ts";
 import { writeAtomically } from "../io/write.ts";
+import type { ResourceSchema } from "../terraform/schema.ts";
 import type { Judgement } from "./judge.ts";
 import { sealSecrets } from "./stored/sealing.ts";
 import type { Snapshot } from "./stored/snapshot-file.ts";
-import { stateExcerpt } from "./stored/state-excerpt.ts";
 import type { EvaluatedRoot } from "./survey/evaluate.ts";
 import type { SavedState } from "./survey/state.ts";
 import { declaredOf } from "./survey/survey.ts";
@@ -26,9 +26,9 @@ function inputsOf(roots: readonly EvaluatedRoot[]): Snapshot["inputs"] {
   }));
 }
 
-function savedState(root: EvaluatedRoot): [string, SavedState] {
-  const { label, problem } = root.state;
-  return [root.spec.name, { label, problem, content: stateExcerpt(root) }];
+function savedState({ spec, state: { label, problem, watched }, types }: EvaluatedRoot): [string, SavedState] {
+  const content = watched?.excerpt((type: string): ResourceSchema | undefined => types.get(type)?.schema);
+  return [spec.name, { label, problem, content }];
 }
 
 export function saveSnapshot(

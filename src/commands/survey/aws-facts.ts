@@ -1,10 +1,11 @@
-import { formatArn } from "../../aws/arn.ts";
+import { formatArn, parseArn } from "../../aws/arn.ts";
 import type { AwsFacts } from "../../aws/facts.ts";
 import type { AwsConnection } from "../../aws/live/connection.ts";
 import { type AwsTarget, connectionKey, objectionToAccount, targetOf } from "../../aws/provider.ts";
 import { ReadFailure } from "../../io/read-failure.ts";
+import type { Recorded } from "../../model/declaration.ts";
 import { IamDriftError } from "../../model/error.ts";
-import { type IamObject, type Item, keyOf, type ObjectType } from "../../model/item.ts";
+import { type IamObject, isGrant, type Item, keyOf, type ObjectType } from "../../model/item.ts";
 import type { LiveScope } from "../../model/live.ts";
 import { asText, combine, isSet, literal, type Text } from "../../model/text.ts";
 import { NOUNS } from "../../model/wording.ts";
@@ -31,8 +32,7 @@ function liveObject(live: LiveScope, wanted: IamObject): Item | undefined {
 export class RootAwsFacts implements AwsFacts {
   /** How each account that it touches is reached. */
   readonly connections = new Map<string, AwsConnection>();
-  /** Evaluation does not stop for it; the caller throws it afterwards. */
-  wrongAccount: IamDriftError | undefined;
+  #wrongAccount: IamDriftError | undefined;
   readonly #run: Run;
   readonly #spec: RootSpec;
   readonly #reached = new Map<ProviderConfiguration, Reached>();
@@ -84,6 +84,32 @@ export class RootAwsFacts implements AwsFacts {
     });
   }
 
+  /** Evaluation does not stop for a wrong account, so this comes after it. State knows its account too, from ARNs. */
+  requireRightAccounts(recorded: readonly Recorded[]): void {
+    if (this.#wrongAccount) throw this.#wrongAccount;
+    const judged = new Set<ProviderConfiguration>();
+    for (const { resource, items } of recorded) {
+      const identity = items[0]?.identity;
+      if (judged.has(resource.provider) || !identity || isGrant(identity)) continue;
+      const arn = resource.attribute("arn");
+      const account = arn.kind === "string" ? parseArn(arn.value)?.account : undefined;
+      if (account === undefined) continue;
+      if (account !== identity.scope)
+        throw this.#refusal(resource.provider, identity.scope, `its state is of ${account}`);
+      judged.add(resource.provider);
+    }
+  }
+
+  #refusal({ address }: ProviderConfiguration, account: string, objection: string): IamDriftError {
+    const where = this.#spec.name === "." ? "" : ` in ${this.#spec.name}`;
+    const message = `Wrong account: provider ${address}${where} reaches ${account}, but ${objection}.`;
+    return new IamDriftError(
+      "wrong-account",
+      message,
+      "Switch credentials, or give it a profile or a role in the config file.",
+    );
+  }
+
   #reach(provider: ProviderConfiguration): Reached {
     const reached = this.#reached.get(provider) ?? this.#identify(provider);
     this.#reached.set(provider, reached);
@@ -109,14 +135,7 @@ export class RootAwsFacts implements AwsFacts {
     if (typeof caller !== "string") return { account: textOfAnswer(caller), partition: textOfAnswer(caller) };
     const [partition = "", account = ""] = caller.split(":");
     const objection = account.startsWith("(") ? undefined : objectionToAccount(target, account);
-    if (objection) {
-      const message = `Wrong account: provider ${provider.address} in ${this.#spec.name} reaches ${account}, but ${objection}.`;
-      this.wrongAccount ??= new IamDriftError(
-        "wrong-account",
-        message,
-        "Switch credentials, or set a profile or a role for it in the config file.",
-      );
-    }
+    if (objection) this.#wrongAccount ??= this.#refusal(provider, account, objection);
     if (!this.connections.has(account)) this.connections.set(account, connection);
     return { account: literal(account), partition: literal(partition), connection };
   }

@@ -5,10 +5,10 @@ import { declareRoot, type RootContext } from "../../model/declare-root.ts";
 import type { Pattern } from "../../model/pattern.ts";
 import type { Catalog, ResourceType } from "../../model/resource-type.ts";
 import type { Configuration } from "../../terraform/configuration.ts";
+import { impliedProvider } from "../../terraform/instances/providers.ts";
 import { parsePlan } from "../../terraform/plan.ts";
 import { evaluateRoot, providersOf } from "../../terraform/root.ts";
 import type { ProviderConfiguration, ResourceSchema, Schemas } from "../../terraform/schema.ts";
-import type { Json } from "../../terraform/values/json.ts";
 import { RootAwsFacts } from "./aws-facts.ts";
 import { gcpFacts } from "./gcp-facts.ts";
 import { type LoadedRoot, reporting } from "./load.ts";
@@ -82,9 +82,10 @@ function reachOf(configuration: Configuration, aws: RootAwsFacts): RootContext["
 export function configure(run: Run, loaded: LoadedRoot, state: RootState): ConfiguredRoot {
   const { spec, root } = loaded;
   const { aws, catalogs, types, schemas } = vocabularyOf(run, spec);
-  const values = spec.values as Readonly<Record<string, Json>>;
   const configuration = reporting(spec.name, (): Configuration =>
-    root ? evaluateRoot(root, { schemas, state: state.state, values }) : parsePlan(loaded.plan, spec.path, schemas),
+    root
+      ? evaluateRoot(root, { schemas, state: state.state, values: spec.values })
+      : parsePlan(loaded.plan, spec.path, schemas),
   );
   const isUnaudited = (name: string): boolean =>
     !types.has(name) && catalogs.some((catalog: Catalog): boolean => catalog.isIamType(name));
@@ -117,8 +118,10 @@ export function askAhead(run: Run, { spec, root }: LoadedRoot): void {
   if (!root) return;
   const { aws, types, schemas } = vocabularyOf(run, spec);
   if (![...root.declaredTypes].some((name: string): boolean => types.get(name)?.cloud === "aws")) return;
-  const providers = providersOf(root, schemas).filter(({ type }: ProviderConfiguration): boolean => type === "aws");
-  if (providers.length <= 1) aws.account(providers[0] ?? impliedProvider("aws"));
+  const providers = providersOf(root, schemas, spec.values).filter(
+    ({ type }: ProviderConfiguration): boolean => type === "aws",
+  );
+  if (providers.length <= 1) aws.account(providers[0] ?? impliedProvider("aws", "aws"));
 }
 
 /** Evaluates, fetches the facts that were lacking, and evaluates again. */
@@ -127,7 +130,7 @@ export async function evaluate(run: Run, loaded: LoadedRoot, state: RootState): 
     await run.facts.settle();
     const misses = run.facts.misses;
     const evaluated = reduce(configure(run, loaded, state));
-    if (evaluated.aws.wrongAccount) throw evaluated.aws.wrongAccount;
+    evaluated.aws.requireRightAccounts(evaluated.declared.recorded ?? []);
     if (run.facts.misses === misses || round === MAX_ROUNDS) return evaluated;
   }
 }

@@ -36,9 +36,7 @@ function concealer(roots: readonly EvaluatedRoot[]): (text: string) => string {
 
 /** One entry for each cause, however many instances it touches. */
 function uncheckedOf(blindSpots: readonly BlindSpot[], conceal: (text: string) => string): Unchecked[] {
-  const causes = groupBy(blindSpots, ({ reason, remedy, location }: BlindSpot): string =>
-    [reason, remedy, location?.file, location?.line].join("\0"),
-  );
+  const causes = groupBy(blindSpots, ({ reason, remedy }: BlindSpot): string => `${reason}\0${remedy}`);
   return [...causes.values()].map((spots: readonly BlindSpot[]): Unchecked => {
     const { reason, remedy, location } = spots[0]!;
     const addresses = distinct(spots.flatMap(({ address }: BlindSpot): string | [] => address ?? []));

@@ -1,6 +1,7 @@
 import type { UnmanagedScope } from "../../audit/undeclared.ts";
 import type { AwsConnection } from "../../aws/live/connection.ts";
 import type { GcpConnection } from "../../gcp/live/connection.ts";
+import { compareText } from "../../model/collections.ts";
 import type { Declaration, Recorded } from "../../model/declaration.ts";
 import { cloudOf, type Identity } from "../../model/item.ts";
 import type { Pattern } from "../../model/pattern.ts";
@@ -102,5 +103,5 @@ export function readingPlan(roots: readonly EvaluatedRoot[], unmanaged: Unmanage
     for (const { pattern } of declared.blindSpots) want(pattern, google, false);
   }
   for (const reading of readings.values()) if (unmanaged === "all" && reading.cloud === "gcp") readWhole(reading);
-  return [...readings.values()];
+  return [...readings.values()].sort((one: Reading, other: Reading): number => compareText(one.scope, other.scope));
 }

@@ -3,6 +3,7 @@ import type { AwsOverride } from "../../aws/provider.ts";
 import type { GcpOverride } from "../../gcp/provider.ts";
 import { IamDriftError } from "../../model/error.ts";
 import type { Files } from "../../terraform/files.ts";
+import type { Json } from "../../terraform/values/json.ts";
 import type { InputOptions } from "../options.ts";
 import type { Config, RootConfig } from "../stored/config-file.ts";
 
@@ -18,7 +19,7 @@ export interface RootSpec {
   readonly workspace: string | undefined;
   readonly state: string | false | undefined;
   readonly providers: Readonly<Record<string, AwsOverride & GcpOverride>>;
-  readonly values: Readonly<Record<string, unknown>>;
+  readonly values: Readonly<Record<string, Json>>;
   /** False for a root that is evaluated only to know what it manages. */
   readonly selected: boolean;
 }
@@ -51,7 +52,7 @@ function fromConfig(root: RootConfig, config: FoundConfig, cwd: string): RootSpe
     workspace: root.workspace,
     state: root.state && path(root.state),
     providers: root.providers ?? {},
-    values: root.values ?? {},
+    values: (root.values ?? {}) as RootSpec["values"],
     selected: true,
   };
 }

@@ -7,6 +7,7 @@ import { IamDriftError } from "../../model/error.ts";
 import { someOf } from "../../model/wording.ts";
 import type { Root } from "../../terraform/root.ts";
 import { EMPTY_STATE, parseState, type State } from "../../terraform/state.ts";
+import { type WatchedState, watchState } from "../../terraform/state-excerpt.ts";
 import type { Problem } from "./facts.ts";
 import { type LoadedRoot, reporting } from "./load.ts";
 import { noSuchFile, type Run } from "./run.ts";
@@ -16,6 +17,8 @@ export interface RootState {
   readonly label: string;
   /** Undefined when there is none to use. */
   readonly state?: State | undefined;
+  /** The same, in a run that saves a snapshot. */
+  readonly watched?: WatchedState | undefined;
   /** Why state that should have been used could not be. */
   readonly problem?: Problem | undefined;
   /** The backend's other workspaces that have state. Throws ReadFailure. */
@@ -87,8 +90,7 @@ function replayedState(run: Run, name: string): RootState {
   return { label: best.label, problem: best.problem, state };
 }
 
-/** Finds a root's state. What stands in the way of the backend's is a `problem`, not an error. */
-export async function readState(run: Run, { spec, root }: LoadedRoot): Promise<RootState> {
+async function findState(run: Run, { spec, root }: LoadedRoot): Promise<RootState> {
   if (!root) return { label: "in the plan" };
   if (typeof spec.state === "string") return readStateFile(run, spec.state);
   if (spec.state === false || spec.source === "tfvars") return NO_STATE;
@@ -101,4 +103,11 @@ export async function readState(run: Run, { spec, root }: LoadedRoot): Promise<R
       return unreadable(error.message, `${error.remedy ?? ""} ${PULL}`.trim());
     throw error;
   }
+}
+
+/** What stands in the way of the backend's state is a `problem`, not an error. */
+export async function readState(run: Run, loaded: LoadedRoot): Promise<RootState> {
+  const found = await findState(run, loaded);
+  const watched = run.options.save !== undefined && found.state && watchState(found.state);
+  return watched ? { ...found, state: watched, watched } : found;
 }

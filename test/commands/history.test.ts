@@ -1,0 +1,146 @@
+import { statSync } from "node:fs";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { text } from "node:stream/consumers";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { trusting } from "../../mocks/index.ts";
+import { check } from "../../src/index.ts";
+import { brief, peopleRoot, stateFile } from "../fixtures/roots.ts";
+import { hcl, workspace } from "../fixtures/workspace.ts";
+
+const NIGHTLY = { since: "last.json", save: "last.json" };
+
+async function webhook() {
+  const hook = { posts: [] as string[], status: 200 };
+  const server = createServer((request, response) => {
+    void text(request).then((body) => {
+      if (hook.status === 200) hook.posts.push(body);
+      response.writeHead(hook.status).end();
+    });
+  });
+  await new Promise<void>((resolve) => server.listen(0, "127.0.0.1", resolve));
+  onTestFinished(() => void server.close());
+  vi.stubEnv("IAM_DRIFT_WEBHOOK_URL", `http://127.0.0.1:${(server.address() as AddressInfo).port}/hook`);
+  return hook;
+}
+
+test("a finding is new, then open with its first date, then resolved", async () => {
+  const { dir, account } = await workspace(peopleRoot({}));
+  account.user("stranger");
+  const night = () => check({ cwd: dir, ...NIGHTLY, failOnNew: true });
+  const first = await night();
+  expect(first).toMatchObject({ exitCode: 2, findings: [{ status: "new", firstSeen: first.startedAt }] });
+  expect(await night()).toMatchObject({ exitCode: 0, findings: [{ status: "open", firstSeen: first.startedAt }] });
+  account.users.delete("stranger");
+  expect(await night()).toMatchObject({ findings: [], resolved: [{ id: first.findings[0]?.id }] });
+  expect((await night()).resolved).toEqual([]);
+});
+
+test("a value that changes again is a new finding", async () => {
+  const { dir, account } = await workspace(peopleRoot({ ana: [] }));
+  for (const path of ["/one/", "/two/"]) {
+    account.user("ana", { path });
+    expect((await check({ cwd: dir, ...NIGHTLY })).findings).toMatchObject([{ status: "new" }]);
+  }
+});
+
+test("what was live before a failed night is still known to be stripped after it", async () => {
+  const { dir, account, aws } = await workspace(peopleRoot({ ana: ["dev"] }));
+  account.user("ana", { groups: ["dev"] });
+  await check({ cwd: dir, ...NIGHTLY });
+  aws.fault = () => "deny";
+  expect(await check({ cwd: dir, ...NIGHTLY })).toMatchObject({
+    exitCode: 3,
+    resolved: [],
+    unchecked: [{ status: "new" }],
+  });
+  aws.fault = () => undefined;
+  account.user("ana", { groups: [] });
+  for (const status of ["new", "open", "open"]) {
+    expect((await check({ cwd: dir, ...NIGHTLY })).findings).toMatchObject([{ kind: "stripped", status }]);
+  }
+});
+
+test("what is merely no longer reported is not resolved", async () => {
+  const { dir, account } = await workspace(peopleRoot({}));
+  account.user("stranger");
+  await check({ cwd: dir, ...NIGHTLY });
+  expect((await check({ cwd: dir, ...NIGHTLY, unmanaged: "none" })).resolved).toEqual([]);
+});
+
+test("a snapshot is its owner's alone, holds no secret, and replays to the same findings without state or network", async () => {
+  const space = await workspace({
+    "main.tf": hcl`
+      variable "external_id" { sensitive = true }
+      variable "vendor" { sensitive = true }
+      resource "random_pet" "job" {}
+      resource "aws_iam_user" "job" { name = random_pet.job.id }
+      resource "aws_iam_user" "vendor" {
+        name = var.vendor
+        tags = { Code = var.external_id }
+      }
+      resource "aws_iam_role" "vendor" {
+        name               = "vendor"
+        assume_role_policy = jsonencode({ Version = "2012-10-17", Statement = { Effect = "Allow", Action = "sts:AssumeRole", Principal = { AWS = var.external_id } } })
+      }`,
+    "terraform.tfvars": `external_id = "swordfish"\nvendor = "HushCorp"\n`,
+    "terraform.tfstate": stateFile({
+      "random_pet.job": { id: "calm-otter" },
+      "aws_iam_user.gone": { name: "gone" },
+      "aws_db_instance.db": { id: "db", password: "hunter2", endpoint: "hunter3" },
+      "aws_iam_role.vendor": { name: "vendor", assume_role_policy: "swordfish" },
+    }),
+  });
+  for (const name of ["gone", "calm-otter"]) space.account.user(name);
+  space.account.user("HushCorp", { groups: ["dev"], tags: { Code: "old-swordfish" } });
+  space.account.role("vendor", { trust: trusting({ AWS: ["swordfish"] }) });
+  const live = await check({ cwd: space.dir, save: "night.json" });
+  expect(brief(live.findings)).toEqual([
+    "high unmanaged (sensitive) dev",
+    "medium will-destroy gone",
+    "low changed (sensitive) tags.Code",
+  ]);
+  expect(space.read("night.json") + JSON.stringify(live)).not.toMatch(/swordfish|hushcorp|hunter/i);
+  expect(statSync(space.path("night.json")).mode & 0o777).toBe(0o600);
+
+  space.remove("terraform.tfstate");
+  space.aws.stop();
+  expect(await check({ cwd: space.dir, replay: ["night.json"] })).toMatchObject({
+    complete: true,
+    findings: live.findings,
+  });
+});
+
+test("a replay of files that need more than the snapshot holds is incomplete", async () => {
+  const space = await workspace(peopleRoot({}));
+  space.account.role("app");
+  await check({ cwd: space.dir, save: "night.json" });
+  const document = JSON.stringify(JSON.stringify(trusting({ Service: "ec2.amazonaws.com" })));
+  space.write({ "role.tf": `resource "aws_iam_role" "app" {\n name = "app"\n assume_role_policy = ${document}\n}\n` });
+  expect(await check({ cwd: space.dir, replay: ["night.json"] })).toMatchObject({ exitCode: 3, findings: [] });
+});
+
+test.each(["{", "[]", '{"formatVersion":2}'])("a snapshot that reads %s is refused, and kept", async (content) => {
+  const space = await workspace({ ...peopleRoot({}), "last.json": content });
+  await expect(check({ cwd: space.dir, ...NIGHTLY })).rejects.toMatchObject({ code: "file" });
+  expect(space.read("last.json")).toBe(content);
+});
+
+test("a quiet night posts nothing, and a failed post is made up for", async () => {
+  const { dir, account } = await workspace(peopleRoot({}));
+  const hook = await webhook();
+  const night = () => check({ cwd: dir, ...NIGHTLY, notify: true });
+  account.user("first");
+  await night();
+  await night();
+  expect(hook.posts.splice(0)).toEqual([expect.stringContaining("first")]);
+
+  account.users.delete("first");
+  account.user("second");
+  hook.status = 404;
+  expect((await night()).diagnostics).toHaveLength(1);
+  hook.status = 200;
+  await night();
+  await night();
+  expect(hook.posts).toEqual([expect.stringMatching(/1 new, 1 resolved.*second.*first/s)]);
+});

@@ -1,0 +1,106 @@
+import { expect, test } from "vitest";
+import { awsManaged } from "../../mocks/index.ts";
+import { check, lint } from "../../src/index.ts";
+import { brief, commit, peopleRoot, projectGrant } from "../fixtures/roots.ts";
+import { hcl, workspace } from "../fixtures/workspace.ts";
+
+const bindings = (...names: string[]) => ({
+  "gcp.tf": names.map((name) => projectGrant("binding", name, "roles/viewer", [`user:${name}@example.com`])).join(""),
+});
+const counted = (...names: string[]) => ({
+  "main.tf": `locals { names = ${JSON.stringify(names)} }\nresource "aws_iam_user" "u" {\n count = length(local.names)\n name = local.names[count.index]\n}\n`,
+});
+
+test("lint is complete without credentials, though ARNs depend on the account", async () => {
+  const { dir, aws, gcp } = await workspace({
+    "main.tf": hcl`
+      resource "aws_iam_policy" "p" {
+        name   = "p"
+        policy = "{}"
+      }
+      resource "aws_iam_policy_attachment" "a" {
+        for_each   = toset(["ana", "bo"])
+        name       = each.key
+        users      = [each.key]
+        policy_arn = aws_iam_policy.p.arn
+      }`,
+  });
+  const report = await lint({ cwd: dir });
+  expect([brief(report.findings), report.complete, aws.calls, gcp.calls]).toEqual([["high conflict p"], true, [], []]);
+});
+
+test("--base lists administrative access first, and passes a hire and a removal", async () => {
+  const admins = `resource "aws_iam_group_policy_attachment" "a" {\n group = "admins"\n policy_arn = "${awsManaged("AdministratorAccess")}"\n}\n`;
+  const space = await workspace({ ...peopleRoot({ ana: ["dev"], bo: ["dev"] }), "admins.tf": admins });
+  commit(space);
+  space.write(peopleRoot({ ana: ["dev"], cy: ["dev", "admins"] }));
+  const report = await lint({ cwd: space.dir, base: "HEAD" });
+  expect(report.accessChanges?.map(({ message }) => message)).toEqual([
+    "user cy gains group admins",
+    "user bo loses group dev",
+    "user cy gains group dev",
+  ]);
+  expect(report.exitCode).toBe(0);
+});
+
+test("--base shows what a trust policy gains", async () => {
+  const role = (account: string) => ({
+    "main.tf": `resource "aws_iam_role" "r" {\n name = "r"\n assume_role_policy = jsonencode({ Statement = { Effect = "Allow", Action = "sts:AssumeRole", Principal = { AWS = [${account}] } } })\n}\n`,
+  });
+  const space = await workspace(role('"111122223333"'));
+  commit(space);
+  space.write(role('"111122223333", "999988887777"'));
+  expect((await lint({ cwd: space.dir, base: "HEAD" })).accessChanges).toMatchObject([
+    { change: "gains", message: expect.stringContaining("999988887777") },
+  ]);
+});
+
+test("--base passes an old conflict, and fails it once another rival joins", async () => {
+  const space = await workspace(bindings("ana", "bo"));
+  commit(space);
+  expect(await lint({ cwd: space.dir, base: "HEAD" })).toMatchObject({
+    exitCode: 0,
+    suppressed: [{ kind: "conflict", suppressedBy: "base" }],
+  });
+  space.write(bindings("ana", "bo", "cy"));
+  expect((await lint({ cwd: space.dir, base: "HEAD" })).exitCode).toBe(2);
+});
+
+test("--base fails a list that shifts, unless moved blocks follow it", async () => {
+  const space = await workspace(counted("ana", "bo"));
+  commit(space);
+  space.write(counted("ana"));
+  expect((await lint({ cwd: space.dir, base: "HEAD" })).exitCode).toBe(0);
+  space.write(counted("new", "ana", "bo"));
+  expect(brief((await lint({ cwd: space.dir, base: "HEAD" })).findings)).toEqual([
+    "critical index-shift aws_iam_user.u",
+  ]);
+  const move = (at: number, name: string) =>
+    `moved {\n from = aws_iam_user.u[${at}]\n to = aws_iam_user.u["${name}"]\n}\n`;
+  space.write({
+    "main.tf": `resource "aws_iam_user" "u" {\n for_each = toset(["bo", "ana"])\n name = each.key\n}\n${move(0, "ana")}${move(1, "bo")}`,
+  });
+  expect((await lint({ cwd: space.dir, base: "HEAD" })).findings).toEqual([]);
+});
+
+test("with a snapshot it names the live holders whom the change strips", async () => {
+  const space = await workspace({ "gcp.tf": projectGrant("member", "m", "roles/browser", ["user:ana@example.com"]) });
+  space.cloud.grant("projects/acme-prod", "roles/viewer", ["user:ana@example.com", "user:bo@example.com"]);
+  await check({ cwd: space.dir, save: "../night.json" });
+  commit(space);
+  space.write(bindings("ana"));
+  const report = await lint({ cwd: space.dir, base: "HEAD", replay: ["../night.json"] });
+  expect([brief(report.findings), report.complete]).toEqual([
+    ["critical will-strip user:bo@example.com roles/viewer"],
+    true,
+  ]);
+});
+
+test("a root that the base lacks only gains", async () => {
+  const space = await workspace({ "README.md": "" });
+  commit(space);
+  space.write(peopleRoot({ ana: ["dev"] }, "new"));
+  expect((await lint({ cwd: space.dir, directory: "new", base: "HEAD" })).accessChanges).toMatchObject([
+    { change: "gains" },
+  ]);
+});
