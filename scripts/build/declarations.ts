@@ -5,9 +5,10 @@ import { join, posix } from "node:path";
 import { type Files, ROOT } from "./output.ts";
 
 /** Packages whose types the public API may mention. Users do not install them, so their declarations are copied. */
-const VENDORED: Readonly<Record<string, string>> = {
-  "decimal.js": "decimal.js/decimal.d.ts",
-  valibot: "valibot/dist/index.d.mts",
+const VENDORED: Readonly<Record<string, readonly string[]>> = {
+  "decimal.js": ["decimal.d.ts"],
+  picocolors: ["types.d.ts", "picocolors.d.ts"],
+  valibot: ["dist/index.d.mts"],
 };
 
 const SPECIFIER = /(?<=\bfrom "|\bimport ?\(?")[^"]+(?=")/g;
@@ -35,7 +36,7 @@ function reachableFrom(folder: string): Files {
     const text = readFileSync(join(folder, `${module}.d.ts`), "utf8").replace(SPECIFIER, (specifier) => {
       const vendored = VENDORED[specifier];
       if (vendored) {
-        files.set(`types/vendor/${specifier}.d.ts`, readFileSync(join(ROOT, "node_modules", vendored), "utf8"));
+        files.set(`types/vendor/${specifier}.d.ts`, asOneModule(specifier, vendored));
         return `./${posix.relative(here, `vendor/${specifier}.js`)}`;
       }
       if (!/^\..*\.ts$/.test(specifier)) return specifier;
@@ -46,4 +47,9 @@ function reachableFrom(folder: string): Files {
     files.set(`types/${module}.d.ts`, text);
   }
   return files;
+}
+
+function asOneModule(name: string, files: readonly string[]): string {
+  const text = files.map((file) => readFileSync(join(ROOT, "node_modules", name, file), "utf8")).join("\n");
+  return text.replace(/^import .* from "\.\/.*$/gm, "").replace(/^export = /m, "export default ");
 }

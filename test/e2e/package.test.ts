@@ -34,6 +34,7 @@ async function tarball(): Promise<string> {
   const copy = await copyOfProject();
   symlinkSync(join(ROOT, "node_modules"), join(copy, "node_modules"));
   const { stdout } = await runOrThrow("npm", ["pack", "--json"], inFolder(copy));
+  expect(JSON.parse(readFileSync(join(copy, "package.json"), "utf8")).scripts).toEqual(manifest.scripts);
   return join(copy, JSON.parse(stdout)[0].filename);
 }
 
