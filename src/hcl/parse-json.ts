@@ -2,7 +2,16 @@ import { type ParsedFile, parseTemplate } from "./parse.ts";
 import { Problem } from "./problem.ts";
 import { normalized, Scanner } from "./scanner.ts";
 import type { Range, SourceFile } from "./source.ts";
-import type { Attribute, Block, Body, Expression, ObjectItem, ObjectNode, StringNode } from "./syntax.ts";
+import {
+  type Attribute,
+  type Block,
+  type Body,
+  descendantsOf,
+  type Expression,
+  type ObjectItem,
+  type ObjectNode,
+  type StringNode,
+} from "./syntax.ts";
 
 const SPACE = /[ \t\r\n]*/y;
 const NUMBER = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?/y;
@@ -140,4 +149,16 @@ export function asTemplate(node: Expression): Expression {
   if (node.kind !== "string" || !node.json || !/[$%]\{/.test(node.value)) return node;
   if (!templates.has(node)) templates.set(node, parseTemplate(node));
   return templates.get(node)!;
+}
+
+/** As `descendantsOf`, but also inside JSON strings. One that is not a valid template is left to the evaluator. */
+export function* nodesOf(expression: Expression): Generator<Expression> {
+  for (const node of descendantsOf(expression)) {
+    try {
+      const template = asTemplate(node);
+      yield* template === node ? [node] : descendantsOf(template);
+    } catch (error) {
+      if (!(error instanceof Problem)) throw error;
+    }
+  }
 }

@@ -51,6 +51,8 @@ export interface RecordedInstance extends Resource {
   readonly storedAddress: string;
   /** What the next apply does with it. It is `unknown` inside a gap. */
   readonly fate: "kept" | "destroyed" | "forgotten" | "unknown";
+  /** If it is kept, the next apply replaces it. */
+  readonly tainted: boolean;
 }
 
 /** One target of an existing `import` block. */

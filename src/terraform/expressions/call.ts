@@ -1,0 +1,84 @@
+import { Problem } from "../../hcl/problem.ts";
+import { type CallNode, descendantsOf, type Expression } from "../../hcl/syntax.ts";
+import { BOOL } from "../type.ts";
+import { boolValue, isMapping, isSequence, type Value, ValueError } from "../value.ts";
+import { describeKind } from "../values/convert.ts";
+import { evaluatedContents, inherit, markSensitive, spreadUnknown } from "../values/marks.ts";
+import { evaluate } from "./evaluate.ts";
+import { isPosition, OriginChoice, positionAt } from "./origin.ts";
+import type { Scope } from "./scope.ts";
+
+export function functionName(node: CallNode): string {
+  return node.name.startsWith("core::") ? node.name.slice("core::".length) : node.name;
+}
+
+function evaluateTry(node: CallNode, scope: Scope): Value {
+  let last: Problem | undefined;
+  for (const argument of node.arguments) {
+    const result = scope.namespace.evaluator.attempt((): Value => evaluate(argument, scope));
+    if (!(result instanceof Problem)) return result;
+    last = result;
+  }
+  if (!last) throw new ValueError("try() needs at least one argument");
+  throw new Problem(`No argument of try() succeeded. ${last.message}`, last.remedy, last.range);
+}
+
+function evaluateCan(node: CallNode, scope: Scope): Value {
+  const [argument, extra] = node.arguments;
+  if (!argument || extra) throw new ValueError("can() takes one argument");
+  const result = scope.namespace.evaluator.attempt((): Value => evaluate(argument, scope));
+  if (result instanceof Problem) return boolValue(false);
+  const { unknown } = evaluatedContents(result);
+  return unknown ? spreadUnknown(unknown, BOOL) : boolValue(true);
+}
+
+function sizeOf(value: Value): number {
+  if (isSequence(value)) return value.items.length;
+  if (isMapping(value)) return value.entries.size;
+  return value.kind === "string" ? value.value.length >> 5 : 0;
+}
+
+/** `range(length(list))` counts a list's positions. */
+function countsPositions(node: CallNode): boolean {
+  const isLength = (inner: Expression): boolean => inner.kind === "call" && inner.name === "length";
+  return node.name === "range" && [...descendantsOf(node)].some(isLength);
+}
+
+/** Their result is one of their inputs, or a part of one, and already has the right origin. */
+const SELECTORS: ReadonlySet<string> = new Set(["lookup", "element", "coalesce", "one", "max", "min"]);
+
+export function evaluateCall(node: CallNode, scope: Scope): Value {
+  const { namespace } = scope;
+  const { evaluator } = namespace;
+  const name = functionName(node);
+  if (namespace.isConstant) return namespace.call(node, []);
+  if (name === "try") return evaluateTry(node, scope);
+  if (name === "can") return evaluateCan(node, scope);
+
+  const choice = new OriginChoice(node);
+  let values = node.arguments.map((argument: Expression): Value => {
+    const reads = evaluator.bindingReads;
+    const value = evaluate(argument, scope);
+    // The parts of `join("-", [team, name])` are its inputs.
+    const inputs = argument.kind === "tuple" && isSequence(value) ? value.items : [value];
+    for (const input of inputs) choice.offer(input, evaluator.bindingReads > reads);
+    return value;
+  });
+  if (node.expanded) {
+    const last = values.pop()!;
+    if (last.kind === "unknown") return spreadUnknown(last);
+    if (!isSequence(last)) throw new ValueError(`\`...\` needs a list, set or tuple, not ${describeKind(last)}`);
+    values = values.concat(last.items.map((item: Value): Value => markSensitive(item, last.sensitive)));
+  }
+
+  const result = namespace.call(node, values);
+  const { origin } = choice;
+  if (SELECTORS.has(name)) return result;
+  evaluator.spend(sizeOf(result) >> 1);
+  if (isSequence(result) && countsPositions(node)) {
+    const position = positionAt(node);
+    return { ...result, items: result.items.map((item: Value): Value => ({ ...item, origin: position })) };
+  }
+  if (isSequence(result) || isMapping(result) || !origin) return inherit(result, { origin });
+  return result.origin === origin || isPosition(result.origin) ? result : { ...result, origin };
+}

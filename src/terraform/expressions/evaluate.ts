@@ -1,0 +1,224 @@
+import { asTemplate } from "../../hcl/parse-json.ts";
+import { Problem } from "../../hcl/problem.ts";
+import { normalized } from "../../hcl/scanner.ts";
+import { locate, type Range } from "../../hcl/source.ts";
+import type { BinaryNode, ConditionalNode, Expression, ObjectNode } from "../../hcl/syntax.ts";
+import { ANY, BOOL, STRING } from "../type.ts";
+import { type BoolValue, LimitError, type StringValue, type UnknownValue, type Value, ValueError } from "../value.ts";
+import { convert } from "../values/convert.ts";
+import { checkStringLength } from "../values/limits.ts";
+import { markSensitive, spreadUnknown } from "../values/marks.ts";
+import { parseNumber } from "../values/number.ts";
+import { binaryOperation, unaryOperation } from "../values/operators.ts";
+import { typeOf, unify } from "../values/unify.ts";
+import { evaluateCall } from "./call.ts";
+import { MAX_DEPTH, placed } from "./evaluator.ts";
+import { evaluateFor } from "./loop.ts";
+import { OriginChoice } from "./origin.ts";
+import { boundValue, type Scope } from "./scope.ts";
+import { applySteps } from "./steps.ts";
+
+/** Throws `Problem`. */
+export function evaluate(node: Expression, scope: Scope): Value {
+  const { evaluator } = scope.namespace;
+  try {
+    evaluator.spend(1);
+    if (++evaluator.depth > MAX_DEPTH) {
+      throw new LimitError(`Expressions, with those that they refer to, nest deeper than the limit of ${MAX_DEPTH}`);
+    }
+    const mayBeCostly = node.kind === "call" || node.kind === "for" || node.kind === "conditional";
+    const value = mayBeCostly && scope.level > 0 ? evaluateOnce(node, scope) : evaluateNode(node, scope);
+    evaluator.depth--;
+    return value;
+  } catch (error) {
+    throw placed(error, node);
+  }
+}
+
+/** `element(keys(var.staff), count.index)` must not list the keys again for each instance. */
+function evaluateOnce(node: Expression, scope: Scope): Value {
+  const { evaluator, invariants } = scope.namespace;
+  const known = invariants.get(node);
+  if (known) return known;
+  const before = evaluator.outermostRead;
+  evaluator.outermostRead = Infinity;
+  try {
+    const value = evaluateNode(node, scope);
+    if (evaluator.outermostRead > scope.level) invariants.set(node, value);
+    return value;
+  } finally {
+    evaluator.outermostRead = Math.min(before, evaluator.outermostRead);
+  }
+}
+
+/** Text that comes from the command line or the environment has no file to point at. */
+export function originOf(node: Expression): Range | undefined {
+  return node.file.path === "" ? undefined : node;
+}
+
+function evaluateNode(node: Expression, scope: Scope): Value {
+  switch (node.kind) {
+    case "string": {
+      const template = scope.namespace.isConstant ? node : asTemplate(node);
+      if (template !== node) return evaluate(template, scope);
+      return { kind: "string", value: node.value, origin: originOf(node) };
+    }
+    case "number":
+      if (/^0\d/.test(node.text)) {
+        const remedy = "If it is an account number or an ID, put it in double quotes.";
+        const summary = "This number loses its leading zero";
+        scope.namespace.evaluator.notice({ severity: "warning", summary, remedy, range: node });
+      }
+      return { kind: "number", value: parseNumber(node.text)!, origin: originOf(node) };
+    case "bool":
+      return { kind: "bool", value: node.value, origin: originOf(node) };
+    case "null":
+      return { kind: "null", type: ANY, origin: originOf(node) };
+    case "reference": {
+      const bound = boundValue(scope, node.name);
+      return bound ? applySteps(bound, node.steps, 0, scope) : scope.namespace.resolve(node, scope);
+    }
+    case "traversal":
+      return applySteps(evaluate(node.source, scope), node.steps, 0, scope);
+    case "wrapped":
+      return evaluate(node.inner, scope);
+    case "tuple": {
+      const items = node.items.map((item: Expression): Value => evaluate(item, scope));
+      return { kind: "tuple", items, origin: originOf(node) };
+    }
+    case "object":
+      return evaluateObject(node, scope);
+    case "template":
+      return concatenate(node, node.parts, scope, (part: Expression): Value => evaluate(part, scope));
+    case "join": {
+      const rounds = evaluate(node.loop, scope);
+      if (rounds.kind === "unknown") return spreadUnknown(rounds, STRING);
+      const parts = rounds.kind === "tuple" ? rounds.items : [];
+      const text = concatenate(node, parts, scope, (part: Value): Value => part);
+      return markSensitive(text, rounds.sensitive);
+    }
+    case "for":
+      return evaluateFor(node, scope);
+    case "call":
+      return evaluateCall(node, scope);
+    case "conditional":
+      return evaluateConditional(node, scope);
+    case "unary":
+      return unaryOperation(node.operator, evaluate(node.operand, scope));
+    case "binary":
+      return evaluateBinary(node, scope);
+  }
+}
+
+/** `role` says what the value is used as, for the error. */
+export function toText(value: Value, role: string, range: Range): StringValue | UnknownValue {
+  if (value.kind === "string") return value;
+  if (value.kind === "number" || value.kind === "bool") return convert(value, STRING) as StringValue;
+  if (value.kind === "unknown") return value;
+  const remedy = value.kind === "null" ? "Give it a value, or use coalesce()." : "Use join(), or pick one element.";
+  throw new Problem(
+    `${role} must be a string, not ${value.kind === "null" ? "null" : `a ${value.kind}`}`,
+    remedy,
+    range,
+  );
+}
+
+export function evaluateCondition(node: Expression, scope: Scope): BoolValue | UnknownValue {
+  const value = evaluate(node, scope);
+  if (value.kind === "null") throw new Problem("A condition must not be null", "Compare it: `… != null`.", node);
+  return convert(value, BOOL) as BoolValue | UnknownValue;
+}
+
+function concatenate<Part>(
+  node: Expression,
+  parts: readonly Part[],
+  scope: Scope,
+  valueOf: (part: Part) => Value,
+): Value {
+  const { evaluator } = scope.namespace;
+  const choice = new OriginChoice(node);
+  let text = "";
+  let sensitive: boolean | undefined;
+  let unknown: UnknownValue | undefined;
+  for (const part of parts) {
+    const reads = evaluator.bindingReads;
+    const value = toText(valueOf(part), "A value in a template", node);
+    choice.offer(value, evaluator.bindingReads > reads);
+    sensitive ||= value.sensitive;
+    if (unknown) continue;
+    if (value.kind === "unknown") unknown = value;
+    text += value.kind === "unknown" ? (value.prefix ?? "") : value.value;
+    checkStringLength(text.length);
+  }
+  evaluator.spend(text.length >> 6);
+  const { origin } = choice;
+  if (!unknown) return { kind: "string", value: normalized(text), origin, sensitive };
+  return { kind: "unknown", type: STRING, reason: unknown.reason, prefix: text || undefined, origin, sensitive };
+}
+
+function evaluateObject(node: ObjectNode, scope: Scope): Value {
+  const entries = new Map<string, Value>();
+  const keyOrigins = new Map<string, Range>();
+  let sensitive: boolean | undefined;
+  let unknown: UnknownValue | undefined;
+  for (const item of node.items) {
+    if (item.key.kind === "reference") {
+      const remedy = 'Put the key in double quotes: "jane.doe". If it is a reference, put it in parentheses.';
+      throw new Problem("A key with a dot needs quotes", remedy, item.key);
+    }
+    const key = toText(evaluate(item.key, scope), "A key", item.key);
+    const value = evaluate(item.value, scope);
+    sensitive ||= key.sensitive;
+    if (key.kind === "unknown") {
+      unknown ??= key;
+      continue;
+    }
+    if (entries.has(key.value)) warnOfDuplicate(item.key, keyOrigins.get(key.value), scope);
+    entries.set(key.value, value);
+    if (key.origin) keyOrigins.set(key.value, key.origin);
+  }
+  if (unknown) return markSensitive(spreadUnknown(unknown), sensitive);
+  return { kind: "object", entries, keyOrigins, origin: originOf(node), sensitive };
+}
+
+function warnOfDuplicate(key: Expression, earlier: Range | undefined, scope: Scope): void {
+  const where = earlier?.file === key.file ? `on line ${locate(earlier).line}` : "before it";
+  const summary = `This key repeats one ${where}, whose value Terraform silently drops`;
+  if (key.kind === "string" && key.json) throw new Problem(`This key repeats one ${where}`, "Merge the two.", key);
+  scope.namespace.evaluator.notice({ severity: "warning", summary, remedy: "Merge the two entries.", range: key });
+}
+
+/** The other branch matters for its type alone: `enabled ? toset(names) : []` is a set either way. */
+function evaluateConditional(node: ConditionalNode, scope: Scope): Value {
+  const condition = evaluateCondition(node.condition, scope);
+  if (condition.kind === "unknown") return spreadUnknown(condition);
+  const chosen = markSensitive(evaluate(condition.value ? node.whenTrue : node.whenFalse, scope), condition.sensitive);
+  if (chosen.kind === "unknown") return chosen;
+  const other = scope.namespace.evaluator.attempt((): Value =>
+    evaluate(condition.value ? node.whenFalse : node.whenTrue, scope),
+  );
+  if (other instanceof Problem) return chosen;
+  const [chosenType, otherType] = [typeOf(chosen), typeOf(other)];
+  if (otherType.kind === "any" || chosenType === otherType) return chosen;
+  const type = chosenType.kind === "any" ? otherType : unify([chosenType, otherType]);
+  if (type) return convert(chosen, type);
+  throw new ValueError("The two results of this conditional have types that do not match", "Give both the same shape.");
+}
+
+function evaluateBinary(node: BinaryNode, scope: Scope): Value {
+  const { evaluator } = scope.namespace;
+  if (node.operator !== "&&" && node.operator !== "||") {
+    const left = evaluate(node.left, scope);
+    const right = evaluate(node.right, scope);
+    return binaryOperation(node.operator, left, right);
+  }
+  const left = evaluator.attempt((): Value => evaluate(node.left, scope));
+  const right = evaluator.attempt((): Value => evaluate(node.right, scope));
+  if (!(left instanceof Problem) && !(right instanceof Problem)) return binaryOperation(node.operator, left, right);
+  // An operand that settles the result, or might, hides an error in the other: `x == null || x.name == ""`.
+  const [sound, failed] = left instanceof Problem ? [right, left] : [left, right];
+  if (sound instanceof Problem) throw failed;
+  const value = convert(sound, BOOL);
+  if (value.kind === "unknown" || (value.kind === "bool" && value.value === (node.operator === "||"))) return value;
+  throw failed;
+}

@@ -1,0 +1,147 @@
+import { getHeapStatistics } from "node:v8";
+import { Problem } from "../../hcl/problem.ts";
+import type { Range } from "../../hcl/source.ts";
+import { didYouMean } from "../../hcl/suggest.ts";
+import { LimitError, type UnknownReason, unknownValue, type UnknownValue, type Value, ValueError } from "../value.ts";
+
+/** Expressions inside expressions, counted through every local, variable and resource that they refer to. */
+export const MAX_DEPTH: number = 600;
+export const MAX_STEPS: number = 20_000_000;
+const STEPS_BETWEEN_MEMORY_CHECKS = 50_000;
+const USABLE_HEAP = 0.8;
+
+/** Input past a limit, which `try` and `can` do not catch. */
+export class Refusal extends Problem {}
+
+/** A name that is not there. A similar one is looked for only if this is ever shown. */
+export class MissingName extends Problem {
+  readonly missing: string;
+  readonly candidates: Iterable<string>;
+
+  constructor(summary: string, range: Range, missing: string, candidates: Iterable<string>) {
+    super(summary, "Correct the name, or add what is missing.", range);
+    this.missing = missing;
+    this.candidates = candidates;
+  }
+}
+
+/** Gives an error from a value or a function the place that it lacks. Other errors are returned as they are. */
+export function placed(error: unknown, range: Range): unknown {
+  if (error instanceof ValueError) return new Problem(error.message, error.remedy, range);
+  const remedy = "Make it smaller, or audit a plan with --plan.";
+  if (error instanceof LimitError) return new Refusal(error.message, remedy, range);
+  // The engine's own limits: on the stack, and on the length of a string or an array.
+  if (error instanceof RangeError) return new Refusal("This is too large or too deeply nested", remedy, range);
+  return error;
+}
+
+const IN_PROGRESS: Value = { kind: "bool", value: false };
+
+export interface Notice {
+  readonly severity: "error" | "warning";
+  readonly summary: string;
+  readonly remedy: string;
+  readonly range: Range;
+}
+
+const placeOf = ({ file, start }: Range): string => `${start}:${file.path}`;
+
+/** What one evaluation has used up, and what went wrong in it. */
+export class Evaluator {
+  depth = 0;
+  /** How often a loop's variable, `each` or `count` was read, and the level of the outermost one that was. */
+  bindingReads = 0;
+  outermostRead = Infinity;
+  private steps = 0;
+  private nextCheck = STEPS_BETWEEN_MEMORY_CHECKS;
+  private exhaustion: string | undefined;
+  private readonly noticesByPlace = new Map<string, Notice>();
+  private readonly failuresByPlace = new Map<string, Map<string, UnknownValue>>();
+  private readonly failures = new Set<UnknownReason>();
+
+  get notices(): readonly Notice[] {
+    return [...this.noticesByPlace.values()];
+  }
+
+  spend(steps: number): void {
+    if ((this.steps += steps) < this.nextCheck) return;
+    if (this.steps > MAX_STEPS) {
+      this.exhaustion = `Evaluation passed the limit of ${MAX_STEPS.toLocaleString("en-US")} steps`;
+    }
+    const heap = this.exhaustion === undefined ? getHeapStatistics() : undefined;
+    if (heap && heap.used_heap_size > heap.heap_size_limit * USABLE_HEAP) {
+      this.exhaustion = "Evaluation reached the limit of the memory that Node may use";
+    }
+    if (this.exhaustion !== undefined) throw new LimitError(this.exhaustion);
+    this.nextCheck = this.steps + STEPS_BETWEEN_MEMORY_CHECKS;
+  }
+
+  notice(notice: Notice): void {
+    const place = notice.severity + placeOf(notice.range);
+    if (!this.noticesByPlace.has(place)) this.noticesByPlace.set(place, notice);
+  }
+
+  /** An unknown value that stands for an error. The error is reported only if the value turns out to be needed. */
+  fail(problem: Problem): UnknownValue {
+    const place = placeOf(problem.range);
+    const bySummary = this.failuresByPlace.get(place) ?? new Map<string, UnknownValue>();
+    this.failuresByPlace.set(place, bySummary);
+    const known = bySummary.get(problem.message);
+    if (known) return known;
+    const suggestion =
+      problem instanceof MissingName && bySummary.size < 10
+        ? didYouMean(problem.missing, problem.candidates)
+        : undefined;
+    const remedy = suggestion ?? problem.remedy ?? "Correct it: Terraform rejects it too.";
+    const value = unknownValue({ summary: problem.message, remedy, range: problem.range });
+    bySummary.set(problem.message, value);
+    this.failures.add(value.reason);
+    return value;
+  }
+
+  /** Reports the error behind an unknown value, if there is one. */
+  need(reason: UnknownReason): void {
+    if (reason.range && this.failures.has(reason)) this.notice({ ...reason, severity: "error", range: reason.range });
+  }
+
+  /** Evaluates one declaration. Its errors become an unknown value, so a `try` further out cannot swallow them. */
+  guard(range: Range, compute: () => Value): Value {
+    const { depth, bindingReads, outermostRead } = this;
+    try {
+      return compute();
+    } catch (error) {
+      const problem = placed(error, range);
+      if (problem instanceof Problem) return this.fail(problem);
+      throw error;
+    } finally {
+      this.depth = depth;
+      this.bindingReads = bindingReads;
+      this.outermostRead = outermostRead;
+    }
+  }
+
+  /** As `guard`, but once for each name, and with cycles caught. */
+  once(memo: Map<string, Value>, name: string, range: Range, compute: () => Value): Value {
+    const known = memo.get(name);
+    if (known === IN_PROGRESS) {
+      return this.fail(new Problem(`${name} is part of a cycle: it depends on itself`, "Break the cycle.", range));
+    }
+    if (known) return known;
+    memo.set(name, IN_PROGRESS);
+    const value = this.guard(range, compute);
+    memo.set(name, value);
+    return value;
+  }
+
+  /** The value, or the error that `try` would catch. */
+  attempt(compute: () => Value): Value | Problem {
+    const { depth } = this;
+    try {
+      return compute();
+    } catch (error) {
+      if (!(error instanceof Problem) || error instanceof Refusal) throw error;
+      this.depth = depth;
+      return error;
+    }
+  }
+}

@@ -1,0 +1,80 @@
+import { Problem } from "../../hcl/problem.ts";
+import type { Range } from "../../hcl/source.ts";
+import type { ForNode } from "../../hcl/syntax.ts";
+import { isMapping, isSequence, type UnknownValue, type Value } from "../value.ts";
+import { sortedKeys } from "../values/compare.ts";
+import { describeKind } from "../values/convert.ts";
+import { inherit, markSensitive, spreadUnknown } from "../values/marks.ts";
+import { evaluate, evaluateCondition, originOf, toText } from "./evaluate.ts";
+import { positionAt } from "./origin.ts";
+import { bind, type Scope } from "./scope.ts";
+
+/** Visits a collection in Terraform's order. Keys and elements are sensitive if the collection is. */
+export function forEachEntry(collection: Value, range: Range, visit: (key: Value, element: Value) => void): void {
+  const { sensitive } = collection;
+  if (isMapping(collection)) {
+    for (const name of sortedKeys(collection)) {
+      const element = inherit(collection.entries.get(name)!, collection);
+      const origin = collection.keyOrigins?.get(name) ?? element.origin;
+      visit({ kind: "string", value: name, origin, sensitive }, element);
+    }
+  } else if (isSequence(collection)) {
+    collection.items.forEach((item: Value, index: number): void => {
+      const element = inherit(item, collection);
+      if (collection.kind === "set") visit(element, element);
+      else visit({ kind: "number", value: index, origin: positionAt(element.origin ?? range), sensitive }, element);
+    });
+  } else {
+    const remedy = collection.kind === "null" ? "Give it an empty collection instead." : "Give it a list, set or map.";
+    throw new Problem(`This is ${describeKind(collection)}, which has no elements to loop over`, remedy, range);
+  }
+}
+
+export function evaluateFor(node: ForNode, outer: Scope): Value {
+  const collection = evaluate(node.collection, outer);
+  if (collection.kind === "unknown") return spreadUnknown(collection);
+  const items: Value[] = [];
+  const entries = new Map<string, Value>();
+  const groups = new Map<string, Value[]>();
+  const keyOrigins = new Map<string, Range>();
+  let { sensitive } = collection;
+  let unknown: UnknownValue | undefined;
+
+  forEachEntry(collection, node.collection, (index: Value, element: Value): void => {
+    const scope = bind(node.keyName === undefined ? outer : bind(outer, node.keyName, index), node.valueName, element);
+    if (node.condition) {
+      const condition = evaluateCondition(node.condition, scope);
+      sensitive ||= condition.sensitive;
+      if (condition.kind === "unknown") unknown ??= condition;
+      if (condition.kind === "unknown" || !condition.value) return;
+    }
+    if (!node.key) {
+      items.push(evaluate(node.value, scope));
+      return;
+    }
+    const key = toText(evaluate(node.key, scope), "A key", node.key);
+    sensitive ||= key.sensitive;
+    if (key.kind === "unknown") {
+      unknown ??= key;
+      return;
+    }
+    const value = evaluate(node.value, scope);
+    if (entries.has(key.value)) {
+      if (!node.grouped) {
+        const summary = `Two elements give the key ${key.sensitive ? "(sensitive)" : JSON.stringify(key.value)}`;
+        throw new Problem(summary, "Remove the duplicate, or put `...` after the value to group them.", node.key);
+      }
+      groups.get(key.value)!.push(value);
+      return;
+    }
+    if (key.origin) keyOrigins.set(key.value, key.origin);
+    if (node.grouped) groups.set(key.value, [value]);
+    entries.set(key.value, node.grouped ? { kind: "tuple", items: groups.get(key.value)!, origin: key.origin } : value);
+  });
+
+  if (unknown) return markSensitive(spreadUnknown(unknown), sensitive);
+  const origin = collection.origin ?? originOf(node);
+  return node.key
+    ? { kind: "object", entries, keyOrigins, origin, sensitive }
+    : { kind: "tuple", items, origin, sensitive };
+}

@@ -1,0 +1,53 @@
+import type { Range } from "../../hcl/source.ts";
+import type { Value } from "../value.ts";
+
+/** The origin of an element's index. It travels as origins do, and so shows which keys are made of positions. */
+interface Position extends Range {
+  readonly isPosition: true;
+}
+
+export function positionAt({ file, start, end }: Range): Position {
+  return { file, start, end, isPosition: true };
+}
+
+export function isPosition(origin: Range | undefined): boolean {
+  return origin !== undefined && "isPosition" in origin;
+}
+
+export function isWithin(inner: Range, outer: Range): boolean {
+  return inner.file === outer.file && inner.start >= outer.start && inner.end <= outer.end;
+}
+
+const singleValues = new WeakSet<Range>();
+
+/** Notes the whole value of a variable or a local: a prefix or a domain, the same for every entry. */
+export function noteSingle(value: Value, expression: Range): Value {
+  if (value.origin && isWithin(value.origin, expression)) singleValues.add(value.origin);
+  return value;
+}
+
+/** Picks, among the inputs of one expression, the origin that best tells its result from its siblings. */
+export class OriginChoice {
+  origin: Range | undefined;
+  private rank = 0;
+  private readonly site: Range;
+
+  constructor(site: Range) {
+    this.site = site;
+  }
+
+  /** `varies` says that the input read a loop's variable, `each` or `count`. Among equals the last one wins. */
+  offer({ origin }: Value, varies: boolean): void {
+    if (!origin) return;
+    const rank = this.rankOf(origin, varies);
+    if (rank < this.rank) return;
+    this.rank = rank;
+    this.origin = origin;
+  }
+
+  private rankOf(origin: Range, varies: boolean): number {
+    if (isPosition(origin)) return 16;
+    if (isWithin(origin, this.site)) return 1;
+    return 2 + (origin.file === this.site.file ? 0 : 1) + (singleValues.has(origin) ? 0 : 2) + (varies ? 4 : 0);
+  }
+}

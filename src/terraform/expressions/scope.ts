@@ -1,0 +1,43 @@
+import type { CallNode, Expression, ReferenceNode } from "../../hcl/syntax.ts";
+import type { Value } from "../value.ts";
+import type { Evaluator } from "./evaluator.ts";
+
+/** What names and functions mean: in a module, in a template file, or in a variables file. */
+export interface Namespace {
+  readonly evaluator: Evaluator;
+  /** In a variables file or a default, a JSON string is no template. */
+  readonly isConstant: boolean;
+  /** Results that are the same in every round of a loop and every instance of a block. */
+  readonly invariants: Map<Expression, Value>;
+  /** The value of a whole reference, steps included, whose name is not bound in the scope. */
+  resolve(node: ReferenceNode, scope: Scope): Value;
+  call(node: CallNode, values: readonly Value[]): Value;
+}
+
+/** A chain of the names that loops, `each` and `count` bind. */
+export interface Scope {
+  readonly namespace: Namespace;
+  readonly name: string | undefined;
+  readonly value: Value | undefined;
+  readonly parent: Scope | undefined;
+  readonly level: number;
+}
+
+export function scopeOf(namespace: Namespace): Scope {
+  return { namespace, name: undefined, value: undefined, parent: undefined, level: 0 };
+}
+
+export function bind(parent: Scope, name: string, value: Value): Scope {
+  return { namespace: parent.namespace, name, value, parent, level: parent.level + 1 };
+}
+
+export function boundValue(scope: Scope, name: string): Value | undefined {
+  for (let link: Scope | undefined = scope; link; link = link.parent) {
+    if (link.name !== name) continue;
+    const { evaluator } = scope.namespace;
+    evaluator.bindingReads++;
+    evaluator.outermostRead = Math.min(evaluator.outermostRead, link.level);
+    return link.value;
+  }
+  return undefined;
+}

@@ -1,0 +1,84 @@
+import { Problem } from "../../hcl/problem.ts";
+import type { Range } from "../../hcl/source.ts";
+import type { Step } from "../../hcl/syntax.ts";
+import { ANY, NUMBER } from "../type.ts";
+import { isMapping, isSequence, type MappingValue, type Value } from "../value.ts";
+import { convert, describeKind } from "../values/convert.ts";
+import { inherit, markSensitive, spreadUnknown } from "../values/marks.ts";
+import { typeOf } from "../values/unify.ts";
+import { evaluate, toText } from "./evaluate.ts";
+import { MissingName } from "./evaluator.ts";
+import type { Scope } from "./scope.ts";
+
+function entryOf(mapping: MappingValue, name: string, isSecret: boolean | undefined, range: Range): Value {
+  const entry = mapping.entries.get(name) ?? mapping.otherAttribute?.(name);
+  if (entry) return inherit(entry, mapping);
+  const what = `This ${mapping.kind} has no ${mapping.kind === "map" ? "key" : "attribute"}`;
+  if (isSecret || mapping.sensitive) throw new MissingName(`${what} (sensitive)`, range, "", []);
+  throw new MissingName(`${what} ${JSON.stringify(name)}`, range, name, mapping.entries.keys());
+}
+
+function attributeOf(value: Value, name: string, range: Range): Value {
+  if (isMapping(value)) return entryOf(value, name, false, range);
+  if (value.kind === "unknown") return spreadUnknown(value);
+  const remedy = isSequence(value) ? "Pick one element with [0] or [count.index], or all with [*]." : undefined;
+  throw new Problem(`This is ${describeKind(value)}, which has no attribute "${name}"`, remedy, range);
+}
+
+function elementOf(value: Value, key: Value, range: Range): Value {
+  if (value.kind === "unknown") return markSensitive(spreadUnknown(value), key.sensitive);
+  if (isMapping(value)) {
+    const name = toText(key, "A key", range);
+    if (name.kind === "unknown") return inherit(spreadUnknown(name), value);
+    return inherit(entryOf(value, name.value, name.sensitive, range), name);
+  }
+  if (value.kind !== "list" && value.kind !== "tuple") {
+    const remedy = value.kind === "set" ? "Use tolist() first, or a for expression." : undefined;
+    throw new Problem(`This is ${describeKind(value)}, which cannot be indexed`, remedy, range);
+  }
+  const index = convert(key, NUMBER);
+  if (index.kind === "unknown") return inherit(spreadUnknown(index), value);
+  const item = index.kind === "number" && typeof index.value === "number" ? value.items[index.value + 0] : undefined;
+  if (item) return markSensitive(inherit(item, value), index.sensitive);
+  const size = value.sensitive ? "" : `, which has ${value.items.length}`;
+  throw new Problem(`This index names no element of the ${value.kind}${size}`, "Indexes start at 0.", range);
+}
+
+function splat(value: Value, step: Step & { readonly kind: "splat" }, scope: Scope): Value {
+  if (value.kind === "unknown") return spreadUnknown(value);
+  if (value.kind === "null" && ["list", "set", "tuple"].includes(value.type.kind)) {
+    throw new Problem("A splat cannot be applied to a null list, set or tuple", "Give it an empty one.", step);
+  }
+  const sources = isSequence(value) ? value.items : value.kind === "null" ? [] : [value];
+  scope.namespace.evaluator.spend(sources.length >> 2);
+  const items = sources.map((item: Value): Value => applySteps(item, step.steps, 0, scope));
+  if (value.kind !== "list" && value.kind !== "set") return inherit({ kind: "tuple", items }, value);
+  const [first] = items;
+  const element = first ? typeOf(first) : step.steps.length === 0 ? (value.element ?? ANY) : ANY;
+  return inherit({ kind: "list", items, element }, value);
+}
+
+const hasOnlyNames = (steps: readonly Step[]): boolean =>
+  steps.every(({ kind }: Step): boolean => kind === "attribute");
+
+// `aws_iam_user.this.*.name[count.index]` would otherwise list all the names for each instance.
+const splats = new WeakMap<Value, Map<Step, Value>>();
+
+function splatOnce(value: Value, step: Step & { readonly kind: "splat" }, scope: Scope): Value {
+  if (!isSequence(value) || value.items.length < 16 || !hasOnlyNames(step.steps)) return splat(value, step, scope);
+  const results = splats.get(value) ?? new Map<Step, Value>();
+  splats.set(value, results);
+  if (!results.has(step)) results.set(step, splat(value, step, scope));
+  return results.get(step)!;
+}
+
+export function applySteps(source: Value, steps: readonly Step[], from: number, scope: Scope): Value {
+  let value = source;
+  for (let at = from; at < steps.length; at++) {
+    const step = steps[at]!;
+    if (step.kind === "attribute") value = attributeOf(value, step.name, step);
+    else if (step.kind === "index") value = elementOf(value, evaluate(step.key, scope), step);
+    else value = splatOnce(value, step, scope);
+  }
+  return value;
+}

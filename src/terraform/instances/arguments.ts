@@ -1,0 +1,86 @@
+import { blocksOf } from "../../hcl/parse-json.ts";
+import { Problem } from "../../hcl/problem.ts";
+import type { Block, Body, Expression } from "../../hcl/syntax.ts";
+import { unquoted } from "../address.ts";
+import { evaluate } from "../expressions/evaluate.ts";
+import { forEachEntry } from "../expressions/loop.ts";
+import { bind, type Scope } from "../expressions/scope.ts";
+import { required } from "../load/meta-arguments.ts";
+import { ANY, type Type } from "../type.ts";
+import { NULL, objectValue, type UnknownValue, type Value } from "../value.ts";
+import { inherit, spreadUnknown } from "../values/marks.ts";
+
+/** The value of `each`, or of a dynamic block's iterator. */
+export function pairOf(key: Value, value: Value): Value {
+  return objectValue(new Map<string, Value>().set("key", key).set("value", value));
+}
+
+/** The arguments and nested block types that a body sets. */
+export function namesIn(body: Body): Set<string> {
+  const names = new Set(body.attributes.keys());
+  for (const { type } of body.blocks) names.add(type);
+  if (names.delete("dynamic")) for (const { labels } of blocksOf(body, "dynamic", 1)) names.add(labels[0]!);
+  return names;
+}
+
+const elementOf = (type: Type): Type => (type.kind === "list" || type.kind === "set" ? type.element : ANY);
+
+/** In JSON only the schema tells a nested block from an argument. */
+function isJsonBlock(node: Expression, type: Type): boolean {
+  const objects = node.kind === "tuple" ? node.items : [node];
+  return elementOf(type).kind === "object" && objects.every(({ kind }: Expression): boolean => kind === "object");
+}
+
+function evaluateBlock({ body, header }: Block, type: Type, scope: Scope): Value {
+  const entries = new Map<string, Value>();
+  for (const name of namesIn(body)) {
+    const inner = (type.kind === "object" && type.attributes.get(name)?.type) || ANY;
+    entries.set(
+      name,
+      scope.namespace.evaluator.guard(header, (): Value => evaluateArgument(body, name, inner, scope)),
+    );
+  }
+  return { kind: "object", entries, origin: header };
+}
+
+function expandDynamic(block: Block, type: Type, scope: Scope): Value[] | UnknownValue {
+  const [content, extra] = blocksOf(block.body, "content");
+  if (!content || extra) throw new Problem("A dynamic block needs exactly one content block", undefined, block.header);
+  const iterator = block.body.attributes.get("iterator");
+  const named = iterator && unquoted(iterator.value);
+  if (named && named.kind !== "reference") throw new Problem("An iterator must be a plain name", undefined, named);
+  const expression = required(block, "for_each");
+  const collection = evaluate(expression, scope);
+  if (collection.kind === "unknown") return spreadUnknown(collection);
+  const blocks: Value[] = [];
+  forEachEntry(collection, expression, (key: Value, element: Value): void => {
+    scope.namespace.evaluator.spend(1);
+    const value = evaluateBlock(content, type, bind(scope, named?.name ?? block.labels[0]!, pairOf(key, element)));
+    blocks.push(inherit({ ...value, origin: key.origin }, value, collection));
+  });
+  return blocks;
+}
+
+/** Null if it is not set. Nested blocks are a tuple of objects. `type` only guides; nothing is converted. */
+export function evaluateArgument(body: Body, name: string, type: Type, scope: Scope): Value {
+  const attribute = body.attributes.get(name);
+  if (attribute && !(body.properties?.includes(attribute) && isJsonBlock(attribute.value, type))) {
+    return evaluate(attribute.value, scope);
+  }
+  if (body.blocks.length === 0 && !body.properties) return NULL;
+  const dynamic = blocksOf(body, "dynamic", 1).filter(({ labels }: Block): boolean => labels[0] === name);
+  const blocks = [...blocksOf(body, name), ...dynamic].sort(
+    (left: Block, right: Block): number => left.start - right.start,
+  );
+  if (!attribute && blocks.length === 0) return NULL;
+  const items: Value[] = [];
+  for (const block of blocks) {
+    const values = dynamic.includes(block)
+      ? expandDynamic(block, elementOf(type), scope)
+      : [evaluateBlock(block, elementOf(type), scope)];
+    if (!Array.isArray(values)) return values;
+    for (const value of values) items.push(value);
+  }
+  // Dynamic blocks that yield nothing leave the argument as unset as no block does.
+  return !attribute && items.length === 0 ? NULL : { kind: "tuple", items, origin: blocks[0]?.header ?? attribute };
+}

@@ -1,0 +1,166 @@
+import { Problem } from "../../hcl/problem.ts";
+import type { Range } from "../../hcl/source.ts";
+import type { InstanceKey } from "../address.ts";
+import { evaluate } from "../expressions/evaluate.ts";
+import { forEachEntry } from "../expressions/loop.ts";
+import { isPosition } from "../expressions/origin.ts";
+import { bind, type Scope } from "../expressions/scope.ts";
+import type { CallDeclaration, ResourceDeclaration } from "../load/declarations.ts";
+import type { Repetition } from "../load/meta-arguments.ts";
+import { NUMBER, STRING } from "../type.ts";
+import { isMapping, isSequence, numberValue, objectValue, type UnknownValue, type Value } from "../value.ts";
+import { convert, describeKind } from "../values/convert.ts";
+import { spreadUnknown } from "../values/marks.ts";
+import { approximate } from "../values/number.ts";
+import { unlistedAttributes } from "../values/opaque.ts";
+import { pairOf } from "./arguments.ts";
+import type { ModuleInstance } from "./module-instance.ts";
+import { elementByPosition } from "./positional.ts";
+
+/** One instance's place in its block. */
+export interface Seat {
+  readonly key: InstanceKey;
+  readonly scope: Scope;
+  /** A sample stands for all the instances of a block whose keys are not known. */
+  readonly isSample: boolean;
+  /** The entry of a `for_each`. */
+  readonly origin: Range | undefined;
+}
+
+function checkCount(given: Value, range: Range): Value {
+  const count = convert(given, NUMBER);
+  const size = count.kind === "number" ? approximate(count.value) : NaN;
+  if (count.kind === "unknown" || (Number.isInteger(size) && size >= 0)) return count;
+  throw new Problem("count must be a whole number, zero or more", undefined, range);
+}
+
+function checkForEach(value: Value, range: Range): Value {
+  if (value.kind === "unknown") return value;
+  if (value.sensitive) {
+    throw new Problem(
+      "for_each must not be sensitive: its keys become addresses",
+      "Use nonsensitive() on the keys.",
+      range,
+    );
+  }
+  if (isMapping(value)) return unlistedAttributes(value) ?? value;
+  // `enabled ? toset(unknown) : []` is a set to Terraform, which knows types that only a provider can tell.
+  if (value.kind !== "set" && !(value.kind === "tuple" && value.items.length === 0)) {
+    const remedy = isSequence(value) ? "Wrap it in toset(), or make a map with a for expression." : undefined;
+    throw new Problem(`for_each needs a map or a set of strings, not ${describeKind(value)}`, remedy, range);
+  }
+  const misfit = value.items.find(({ kind }: Value): boolean => kind !== "string");
+  if (!misfit || misfit.kind === "unknown") return misfit ?? value;
+  const summary = `A set in for_each may hold only strings, not ${describeKind(misfit)}`;
+  throw new Problem(summary, "Make a map with a for expression.", range);
+}
+
+function sizeOf(value: Value): number {
+  if (value.kind === "number") return approximate(value.value);
+  return isMapping(value) ? value.entries.size : isSequence(value) ? value.items.length : 0;
+}
+
+const countAt = (index: Value): Value => objectValue(new Map<string, Value>().set("index", index));
+
+/** The instances of one resource block or module call, in one module instance. */
+export abstract class Expansion<Member, Declaration extends ResourceDeclaration | CallDeclaration> {
+  readonly module: ModuleInstance;
+  readonly declaration: Declaration;
+  /** `aws_iam_user.this` or `module.team` */
+  readonly name: string;
+  private known: { readonly seats: readonly Seat[]; readonly members: readonly Member[] } | undefined;
+  private whole: Value | undefined;
+
+  constructor(module: ModuleInstance, declaration: Declaration, name: string) {
+    this.module = module;
+    this.declaration = declaration;
+    this.name = name;
+  }
+
+  protected abstract create(seat: Seat): Member;
+  protected abstract valueOf(member: Member): Value;
+
+  get address(): string {
+    return this.module.prefix + this.name;
+  }
+
+  private repeated({ kind, expression }: Repetition): Value {
+    const { evaluator, memo, scope, run } = this.module;
+    return evaluator.once(memo, `The ${kind} of ${this.name}`, expression, (): Value => {
+      const value = (kind === "count" ? checkCount : checkForEach)(evaluate(expression, scope), expression);
+      run.addInstances(sizeOf(value));
+      return value;
+    });
+  }
+
+  private seats(): Seat[] | UnknownValue {
+    const { repetition } = this.declaration;
+    const { scope, isSample } = this.module;
+    if (!repetition) return [{ key: undefined, scope, isSample, origin: undefined }];
+    const value = this.repeated(repetition);
+    if (value.kind === "unknown") return value;
+    if (value.kind === "number") {
+      return Array.from({ length: sizeOf(value) }, (_: unknown, key: number): Seat => {
+        return { key, scope: bind(scope, "count", countAt(numberValue(key))), isSample, origin: undefined };
+      });
+    }
+    const seats: Seat[] = [];
+    forEachEntry(value, repetition.expression, (key: Value, element: Value): void => {
+      if (key.kind !== "string") return;
+      seats.push({ key: key.value, scope: bind(scope, "each", pairOf(key, element)), isSample, origin: key.origin });
+    });
+    return seats;
+  }
+
+  members(): readonly Member[] | UnknownValue {
+    if (!this.known) {
+      const seats = this.seats();
+      if (!Array.isArray(seats)) return seats;
+      this.known ??= { seats, members: seats.map((seat: Seat): Member => this.create(seat)) };
+    }
+    return this.known.members;
+  }
+
+  /** An instance whose `each` and `count` are unknown. */
+  sample(unknown: UnknownValue): Member {
+    const each = pairOf(spreadUnknown(unknown, STRING), spreadUnknown(unknown));
+    const scope = bind(bind(this.module.scope, "each", each), "count", countAt(spreadUnknown(unknown, NUMBER)));
+    return this.create({ key: undefined, scope, isSample: true, origin: undefined });
+  }
+
+  /** What a reference to the block gives. */
+  value(): Value {
+    if (this.whole) return this.whole;
+    const members = this.members();
+    if ("reason" in members) return spreadUnknown(members);
+    const items = members.map((member: Member): Value => this.valueOf(member));
+    const { repetition } = this.declaration;
+    if (repetition?.kind !== "for_each") return (this.whole = repetition ? { kind: "tuple", items } : items[0]!);
+    const entries = new Map<string, Value>();
+    const keyOrigins = new Map<string, Range>();
+    this.known!.seats.forEach(({ key, origin }: Seat, index: number): void => {
+      entries.set(String(key), items[index]!);
+      if (origin) keyOrigins.set(String(key), origin);
+    });
+    return (this.whole = { kind: "object", entries, keyOrigins });
+  }
+
+  /** The `count` or `for_each`, here or above, that keys a list's elements by their position. */
+  positional(): Range | undefined {
+    const { repetition } = this.declaration;
+    this.members();
+    const isPositional =
+      repetition?.kind === "count"
+        ? elementByPosition(this.declaration, this.module.node.declarations) !== undefined
+        : this.known?.seats.some(({ origin }: Seat): boolean => isPosition(origin));
+    return isPositional ? repetition?.expression : this.module.caller?.positional();
+  }
+
+  /** The entry that gave rise to an instance, or to the module instance that holds it. */
+  originOf({ key, origin, scope }: Seat): Range | undefined {
+    const { node, caller, evaluator } = this.module;
+    const element = typeof key === "number" ? elementByPosition(this.declaration, node.declarations) : undefined;
+    const own = element ? evaluator.guard(element, (): Value => evaluate(element, scope)).origin : origin;
+    return own ?? (caller && caller.originOf(this.module.seat!));
+  }
+}

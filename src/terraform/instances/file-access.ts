@@ -1,0 +1,138 @@
+import { join } from "node:path";
+import { parseTemplate } from "../../hcl/parse.ts";
+import { Problem } from "../../hcl/problem.ts";
+import { locate, type Range } from "../../hcl/source.ts";
+import type { CallNode, Expression, ReferenceNode } from "../../hcl/syntax.ts";
+import { functionName } from "../expressions/call.ts";
+import { evaluate } from "../expressions/evaluate.ts";
+import { type Evaluator, MissingName, Refusal } from "../expressions/evaluator.ts";
+import { bind, scopeOf } from "../expressions/scope.ts";
+import type { FunctionContext } from "../functions/context.ts";
+import { callFunction } from "../functions/index.ts";
+import type { Root } from "../load/load-root.ts";
+import { resolveFrom } from "../load/module-source.ts";
+import { LimitError, type UnknownReason, type Value, ValueError } from "../value.ts";
+
+export const MAX_LISTED_ENTRIES: number = 100_000;
+
+/** Calls functions, and lets them see only the files that they may. Paths start at the root module, as in Terraform. */
+export class FileAccess {
+  private readonly root: Root;
+  private readonly evaluator: Evaluator;
+  private readonly contents = new Map<string, Uint8Array | undefined>();
+  private readonly permissions = new Map<string, boolean>();
+  private readonly templates = new Map<string, Expression>();
+
+  constructor(root: Root, evaluator: Evaluator) {
+    this.root = root;
+    this.evaluator = evaluator;
+  }
+
+  call(node: CallNode, values: readonly Value[]): Value {
+    return callFunction(functionName(node), values, new CallContext(this, node));
+  }
+
+  absolute(path: string): string {
+    return this.root.files.absolute(this.resolve(path));
+  }
+
+  private resolve(path: string): string {
+    return resolveFrom(this.root.directory, path);
+  }
+
+  private mayRead(path: string): boolean {
+    if (!this.permissions.has(path)) {
+      this.evaluator.spend(50);
+      this.permissions.set(path, !path.includes("\0") && this.root.files.mayRead(path, this.root.moduleDirectories));
+    }
+    return this.permissions.get(path)!;
+  }
+
+  read(given: string, range: Range): Uint8Array | UnknownReason | undefined {
+    const path = this.resolve(given);
+    if (!this.mayRead(path)) return refusal(given, range);
+    if (!this.contents.has(path)) this.contents.set(path, this.root.files.read(path));
+    return this.contents.get(path);
+  }
+
+  /** A match that may not be read makes the whole list unknown: a shorter one would be wrong. */
+  list(given: string, matches: (path: string) => boolean, depth: number, range: Range): string[] | UnknownReason {
+    const directory = this.resolve(given);
+    if (!this.mayRead(directory)) return refusal(given, range);
+    const found: string[] = [];
+    const pending = [{ prefix: "", level: 1 }];
+    let seen = 0;
+    for (let folder = pending.pop(); folder; folder = pending.pop()) {
+      for (const { name, isDirectory } of this.root.files.list(join(directory, folder.prefix)) ?? []) {
+        if (++seen > MAX_LISTED_ENTRIES) {
+          throw new LimitError(`fileset() passes the limit of ${MAX_LISTED_ENTRIES.toLocaleString("en-US")} files`);
+        }
+        const path = folder.prefix + name;
+        if (isDirectory && folder.level < depth) pending.push({ prefix: `${path}/`, level: folder.level + 1 });
+        if (isDirectory || !matches(path)) continue;
+        if (!this.mayRead(join(directory, path))) return refusal(given, range);
+        found.push(path);
+      }
+    }
+    this.evaluator.spend(seen);
+    return found;
+  }
+
+  /** The text may be a secret, so a fault in it is reported at the call, and without the names that it holds. */
+  render(text: string, variables: ReadonlyMap<string, Value>, path: string | undefined): Value {
+    const resolve = (node: ReferenceNode): never => {
+      throw new MissingName(`The template has no variable "${node.name}"`, node, node.name, variables.keys());
+    };
+    const call = (node: CallNode, values: readonly Value[]): Value => this.call(node, values);
+    let scope = scopeOf({ evaluator: this.evaluator, isConstant: false, invariants: new Map(), resolve, call });
+    for (const [name, value] of variables) scope = bind(scope, name, value);
+    const { outermostRead } = this.evaluator;
+    try {
+      if (!this.templates.has(text)) this.templates.set(text, parseTemplate({ path: "", text }));
+      return evaluate(this.templates.get(text)!, scope);
+    } catch (error) {
+      if (!(error instanceof Problem)) throw error;
+      if (error instanceof Refusal) throw new LimitError(error.message);
+      const place = `Line ${locate(error.range).line} of the template`;
+      throw new ValueError(path === undefined ? `${place} is not valid` : `${place}: ${error.message}`, error.remedy);
+    } finally {
+      this.evaluator.outermostRead = outermostRead;
+    }
+  }
+}
+
+function refusal(path: string, range: Range): UnknownReason {
+  const summary = `${JSON.stringify(path)} may not be read: it is outside the project, or is or holds a hidden file or state`;
+  return { summary, remedy: "If the configuration may read it, pass its folder to --allow-read.", range };
+}
+
+class CallContext implements FunctionContext {
+  readonly range: Range;
+  private readonly access: FileAccess;
+
+  constructor(access: FileAccess, range: Range) {
+    this.access = access;
+    this.range = range;
+  }
+
+  readFile(path: string): Uint8Array | UnknownReason | undefined {
+    return this.access.read(path, this.range);
+  }
+
+  fileExists(path: string): boolean | UnknownReason {
+    const content = this.readFile(path);
+    return content && "summary" in content ? content : content !== undefined;
+  }
+
+  listFiles(directory: string, matches: (path: string) => boolean, depth: number): readonly string[] | UnknownReason {
+    return this.access.list(directory, matches, depth, this.range);
+  }
+
+  absolutePath(path: string): string {
+    return this.access.absolute(path);
+  }
+
+  renderTemplate(text: string, variables: ReadonlyMap<string, Value>, path: string | undefined): Value {
+    return this.access.render(text, variables, path);
+  }
+}

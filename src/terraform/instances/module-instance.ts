@@ -1,0 +1,159 @@
+import { Problem } from "../../hcl/problem.ts";
+import type { Range } from "../../hcl/source.ts";
+import { didYouMean } from "../../hcl/suggest.ts";
+import type { CallNode, Expression, ReferenceNode } from "../../hcl/syntax.ts";
+import { modulePrefix, type ModuleStep } from "../address.ts";
+import { evaluateConstant } from "../expressions/constant.ts";
+import { evaluate } from "../expressions/evaluate.ts";
+import type { Evaluator } from "../expressions/evaluator.ts";
+import { noteSingle } from "../expressions/origin.ts";
+import { type Namespace, type Scope, scopeOf } from "../expressions/scope.ts";
+import type { CallDeclaration, VariableDeclaration } from "../load/declarations.ts";
+import type { MissingModule, ModuleCall, ModuleNode } from "../load/module-tree.ts";
+import { conform } from "../load/variables.ts";
+import { ANY } from "../type.ts";
+import { unknownValue, type Value, ValueError } from "../value.ts";
+import { markSensitive } from "../values/marks.ts";
+import { Expansion, type Seat } from "./expansion.ts";
+import { LazyEntries } from "./lazy-entries.ts";
+import { ModuleProviders } from "./providers.ts";
+import { resolveReference } from "./references.ts";
+import { ResourceExpansion } from "./resource.ts";
+import type { Run } from "./run.ts";
+
+/** One instance of a module whose files are not there. */
+export interface MissingInstance {
+  readonly missing: MissingModule;
+  readonly path: readonly ModuleStep[];
+}
+
+export class CallExpansion extends Expansion<ModuleInstance | MissingInstance, CallDeclaration> {
+  readonly target: ModuleCall["target"];
+
+  constructor(module: ModuleInstance, { declaration, target }: ModuleCall) {
+    super(module, declaration, `module.${declaration.name}`);
+    this.target = target;
+  }
+
+  pathOf({ key }: Seat): readonly ModuleStep[] {
+    return [...this.module.path, { name: this.declaration.name, key }];
+  }
+
+  protected create(seat: Seat): ModuleInstance | MissingInstance {
+    const { target } = this;
+    if (target.kind !== "module") return { missing: target, path: this.pathOf(seat) };
+    return new ModuleInstance(this.module.run, target, { caller: this, seat });
+  }
+
+  protected valueOf(member: ModuleInstance | MissingInstance): Value {
+    return "missing" in member ? unknownValue(member.missing.reason) : member.outputs();
+  }
+}
+
+/** The root module, or one instance of a module call. Everything in it is evaluated on first use. */
+export class ModuleInstance implements Namespace {
+  readonly run: Run;
+  readonly evaluator: Evaluator;
+  readonly node: ModuleNode;
+  readonly caller: CallExpansion | undefined;
+  readonly seat: Seat | undefined;
+  readonly path: readonly ModuleStep[];
+  readonly prefix: string;
+  readonly isSample: boolean;
+  readonly isConstant: boolean = false;
+  readonly scope: Scope = scopeOf(this);
+  readonly invariants: Map<Expression, Value> = new Map();
+  readonly memo: Map<string, Value> = new Map();
+  readonly providers: ModuleProviders;
+  private readonly resources = new Map<string, ResourceExpansion>();
+  private calls: Map<string, CallExpansion> | undefined;
+
+  constructor(run: Run, node: ModuleNode, call: { caller: CallExpansion; seat: Seat } | undefined) {
+    this.run = run;
+    this.evaluator = run.evaluator;
+    this.node = node;
+    this.caller = call?.caller;
+    this.seat = call?.seat;
+    this.path = call?.caller.pathOf(call.seat) ?? [];
+    this.prefix = modulePrefix(this.path);
+    this.isSample = call?.seat.isSample ?? false;
+    this.providers = new ModuleProviders(this);
+  }
+
+  resolve(node: ReferenceNode, scope: Scope): Value {
+    return resolveReference(this, node, scope);
+  }
+
+  call(node: CallNode, values: readonly Value[]): Value {
+    return this.run.files.call(node, values);
+  }
+
+  /** `name` is a `resourceName`. */
+  resource(name: string): ResourceExpansion | undefined {
+    const declaration = this.node.declarations.resources.get(name);
+    if (declaration && !this.resources.has(name))
+      this.resources.set(name, new ResourceExpansion(this, declaration, name));
+    return this.resources.get(name);
+  }
+
+  child(name: string): CallExpansion | undefined {
+    const call = this.node.calls.get(name);
+    this.calls ??= new Map();
+    if (call && !this.calls.has(name)) this.calls.set(name, new CallExpansion(this, call));
+    return this.calls.get(name);
+  }
+
+  local(name: string): Value | undefined {
+    const local = this.node.declarations.locals.get(name);
+    if (!local) return undefined;
+    const compute = (): Value => noteSingle(evaluate(local.value, this.scope), local.value);
+    return this.evaluator.once(this.memo, `local.${name}`, local.nameRange, compute);
+  }
+
+  variable(name: string): Value | undefined {
+    const variable = this.node.declarations.variables.get(name);
+    if (!variable) return undefined;
+    const compute = (): Value => markSensitive(this.settle(variable), variable.sensitive);
+    return this.evaluator.once(this.memo, `var.${name}`, variable.header, compute);
+  }
+
+  private settle({ name, header, type = ANY, default: fallback, nullable, sensitive }: VariableDeclaration): Value {
+    const fit = (value: Value, range: Range): Value =>
+      conform(markSensitive(value, sensitive), type, `${this.prefix}var.${name}`, range);
+    const input = this.caller?.declaration.body.attributes.get(name)?.value;
+    const given = input
+      ? fit(evaluate(input, this.seat!.scope), input)
+      : this.caller
+        ? undefined
+        : this.run.root.variables.get(name);
+    if (given && (nullable || given.kind !== "null")) return given;
+    if (fallback)
+      return this.run.constant(fallback, (): Value => fit(evaluateConstant(fallback, this.evaluator), fallback));
+    if (given) throw new Problem(`var.${name} must not be null`, "Give it a value.", given.origin ?? input ?? header);
+    if (this.caller) {
+      const { declaration, name: call } = this.caller;
+      throw new Problem(`${call} does not set its variable "${name}"`, `Add \`${name} = …\`.`, declaration.header);
+    }
+    const remedy = `Pass its file with --tfvars, or set it with --var ${name}=… or TF_VAR_${name}.`;
+    throw new Problem(`var.${name} has no value`, remedy, header);
+  }
+
+  private output(name: string): Value {
+    const { value, type, sensitive } = this.node.declarations.outputs.get(name)!;
+    const subject = `output.${name}`;
+    const compute = (): Value => conform(markSensitive(evaluate(value, this.scope), sensitive), type, subject, value);
+    return this.evaluator.once(this.memo, subject, value, compute);
+  }
+
+  outputs(): Value {
+    const { outputs } = this.node.declarations;
+    const otherAttribute = (name: string): never => {
+      throw new ValueError(
+        `${this.caller?.name} has no output ${JSON.stringify(name)}`,
+        didYouMean(name, outputs.keys()),
+      );
+    };
+    const entries = new LazyEntries(outputs, (name: string): Value => this.output(name));
+    return { kind: "object", entries, otherAttribute, origin: this.seat?.origin };
+  }
+}

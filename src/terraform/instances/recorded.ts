@@ -1,0 +1,59 @@
+import {
+  type Address,
+  formatAddress,
+  formatBlockAddress,
+  type InstanceKey,
+  modulePrefix,
+  type ModuleStep,
+} from "../address.ts";
+import type { RecordedInstance, ResourceBlock } from "../configuration.ts";
+import type { ProviderConfiguration, Resource, ResourceSchema } from "../schema.ts";
+import type { StoredInstance } from "../state.ts";
+import type { Value } from "../value.ts";
+import { storedArgument } from "./stored-values.ts";
+
+/** An instance in state as a resource, whose arguments and attributes are the recorded values. */
+export function storedResource(
+  stored: StoredInstance,
+  address: Address,
+  provider: ProviderConfiguration,
+  schema: ResourceSchema | undefined,
+): Resource {
+  const read = (name: string): Value => storedArgument(stored, name, schema);
+  return {
+    address: formatAddress(address),
+    type: address.type,
+    provider,
+    range: undefined,
+    argument: read,
+    attribute: read,
+  };
+}
+
+export function recordedInstance(
+  resource: Resource,
+  stored: StoredInstance,
+  fate: RecordedInstance["fate"],
+): RecordedInstance {
+  return { ...resource, storedAddress: formatAddress(stored.address), tainted: stored.tainted, fate };
+}
+
+/** The addresses of an instance's block, and of the module calls and module instances around it. */
+export function enclosingAddresses(address: Address): string[] {
+  const around = address.modules.flatMap(({ name }: ModuleStep, index: number): string[] => [
+    `${modulePrefix(address.modules.slice(0, index))}module.${name}`,
+    modulePrefix(address.modules.slice(0, index + 1)).slice(0, -1),
+  ]);
+  return [formatBlockAddress(address), ...around];
+}
+
+/** As much of a block as one of its instances in state or in a plan shows. */
+export function blockWithoutSource(
+  address: string,
+  { type, provider }: Pick<Resource, "type" | "provider">,
+  key: InstanceKey,
+): ResourceBlock {
+  const repetition = key === undefined ? undefined : typeof key === "number" ? "count" : "for_each";
+  const ranges = { range: undefined, repetitionRange: undefined, positional: undefined };
+  return { address, type, provider, repetition, ignoreChanges: [], ...ranges };
+}

@@ -1,0 +1,189 @@
+import type { Range } from "../../hcl/source.ts";
+import { formatKey, type InstanceKey } from "../address.ts";
+import type { AttributePath, ResourceBlock, ResourceInstance } from "../configuration.ts";
+import type { ResourceDeclaration } from "../load/declarations.ts";
+import { propertyOf } from "../load/plain-json.ts";
+import { conform } from "../load/variables.ts";
+import type { ArgumentSchema, ProviderConfiguration, ResourceSchema } from "../schema.ts";
+import type { StoredInstance } from "../state.ts";
+import { ANY } from "../type.ts";
+import { type UnknownReason, unknownValue, type Value } from "../value.ts";
+import { checkWalkable } from "../values/marks.ts";
+import { evaluateArgument, namesIn } from "./arguments.ts";
+import { Expansion, type Seat } from "./expansion.ts";
+import { LazyEntries } from "./lazy-entries.ts";
+import type { ModuleInstance } from "./module-instance.ts";
+import { argumentSchema, isOutdated, storedValue } from "./stored-values.ts";
+
+const META_ARGUMENTS = ["count", "for_each", "provider", "depends_on", "lifecycle", "provisioner", "connection"];
+
+const argumentNames = new WeakMap<ResourceDeclaration, ReadonlySet<string>>();
+
+function configuredNames(declaration: ResourceDeclaration): ReadonlySet<string> {
+  if (!argumentNames.has(declaration)) {
+    const names = namesIn(declaration.body);
+    for (const name of META_ARGUMENTS) names.delete(name);
+    argumentNames.set(declaration, names);
+  }
+  return argumentNames.get(declaration)!;
+}
+
+export class ResourceExpansion extends Expansion<ConfiguredResource, ResourceDeclaration> {
+  readonly schema: ResourceSchema | undefined;
+  readonly provider: ProviderConfiguration;
+  readonly isWanted: boolean;
+  private summary: ResourceBlock | undefined;
+  private attributeNames: ReadonlySet<string> | undefined;
+
+  constructor(module: ModuleInstance, declaration: ResourceDeclaration, name: string) {
+    super(module, declaration, name);
+    const { schemas } = module.run;
+    const { mode, type, provider } = declaration;
+    this.schema = mode === "data" ? schemas.dataSource(type) : schemas.resource(type);
+    this.provider = module.providers.resolve(provider);
+    this.isWanted = mode === "managed" && schemas.wants(type);
+  }
+
+  get block(): ResourceBlock {
+    const { type, header, repetition, ignoreChanges } = this.declaration;
+    return (this.summary ??= {
+      address: this.address,
+      type,
+      provider: this.provider,
+      range: header,
+      repetition: repetition?.kind,
+      repetitionRange: repetition?.expression,
+      positional: this.positional(),
+      ignoreChanges,
+    });
+  }
+
+  protected create(seat: Seat): ConfiguredResource {
+    return new ConfiguredResource(this, seat);
+  }
+
+  protected valueOf(resource: ConfiguredResource): Value {
+    const { arguments: known = {}, derived = {} } = this.schema ?? {};
+    this.attributeNames ??= new Set([
+      ...configuredNames(this.declaration),
+      ...Object.keys(known),
+      ...Object.keys(derived),
+    ]);
+    const read = (name: string): Value => resource.attribute(name);
+    const entries = new LazyEntries(this.attributeNames, read);
+    return { kind: "object", entries, otherAttribute: read, origin: resource.seat.origin };
+  }
+}
+
+/** One instance of a `resource` or `data` block. */
+export class ConfiguredResource implements ResourceInstance {
+  readonly address: string;
+  readonly type: string;
+  readonly key: InstanceKey;
+  readonly provider: ProviderConfiguration;
+  readonly range: Range;
+  readonly seat: Seat;
+  private readonly expansion: ResourceExpansion;
+  private readonly arguments = new Map<string, Value>();
+  private attributes: Map<string, Value> | undefined;
+
+  constructor(expansion: ResourceExpansion, seat: Seat) {
+    this.expansion = expansion;
+    this.seat = seat;
+    this.address = expansion.address + formatKey(seat.key);
+    this.type = expansion.declaration.type;
+    this.key = seat.key;
+    this.provider = expansion.provider;
+    this.range = expansion.declaration.header;
+  }
+
+  get block(): ResourceBlock {
+    return this.expansion.block;
+  }
+
+  get keyOrigin(): Range | undefined {
+    return this.expansion.originOf(this.seat);
+  }
+
+  argument(name: string): Value {
+    const { module, declaration, schema, isWanted } = this.expansion;
+    const range = declaration.body.attributes.get(name)?.value ?? this.range;
+    return module.evaluator.once(this.arguments, name, range, (): Value => {
+      const { type = ANY, default: fallback }: Partial<ArgumentSchema> = argumentSchema(schema, name) ?? {};
+      const given = module.evaluator.guard(range, (): Value => {
+        const value = evaluateArgument(declaration.body, name, type, this.seat.scope);
+        checkWalkable(value);
+        return conform(value.kind === "null" && fallback ? fallback : value, type, `"${name}"`, range);
+      });
+      return isWanted ? module.run.need(given) : given;
+    });
+  }
+
+  attribute(name: string): Value {
+    const { module, isWanted } = this.expansion;
+    const value = module.evaluator.once((this.attributes ??= new Map()), name, this.range, (): Value =>
+      this.settle(name),
+    );
+    if (value.kind !== "unknown") return value;
+    return this.supplied(name) ?? (isWanted ? module.run.need(value) : value);
+  }
+
+  private settle(name: string): Value {
+    const { schema, declaration } = this.expansion;
+    const stored = this.isIgnored(name) ? this.stored(name) : undefined;
+    if (stored) return stored;
+    const known = argumentSchema(schema, name);
+    if (known || configuredNames(declaration).has(name)) {
+      const value = this.argument(name);
+      if (value.kind !== "null" || (known && !known.computed)) return value;
+    }
+    const derived = propertyOf(schema?.derived, name) ? schema!.derived![name]!(this) : undefined;
+    if (derived && derived.kind !== "unknown") return derived;
+    return this.stored(name) ?? derived ?? unknownValue(this.whyUnknown(name));
+  }
+
+  /** A reference to an ignored argument sees what state holds. */
+  private isIgnored(name: string): boolean {
+    const { ignoreChanges } = this.expansion.declaration;
+    return (
+      ignoreChanges === "all" ||
+      ignoreChanges.some((path: AttributePath): boolean => path.length === 1 && path[0] === name)
+    );
+  }
+
+  /** What state holds for this instance, unless the next apply replaces or changes it. */
+  private current(): StoredInstance | undefined {
+    const { module, declaration } = this.expansion;
+    const stored = this.seat.isSample ? undefined : module.run.state?.at(this.address);
+    if (!stored || stored.tainted) return undefined;
+    for (const name of configuredNames(declaration)) {
+      if (!this.isIgnored(name) && isOutdated(stored, name, (): Value => this.argument(name))) return undefined;
+    }
+    return stored;
+  }
+
+  private stored(name: string): Value | undefined {
+    const stored = this.current();
+    const value = stored && storedValue(stored, name, this.expansion.schema);
+    return value?.kind === "unknown" ? undefined : value;
+  }
+
+  private supplied(name: string): Value | undefined {
+    const { module, name: block } = this.expansion;
+    const key = this.key === undefined ? [] : [String(this.key)];
+    return module.run.supplied.find(module.path, [...block.split("."), ...key, name]);
+  }
+
+  private whyUnknown(name: string): UnknownReason {
+    const { module, declaration } = this.expansion;
+    const reference = `${this.address}.${name}`;
+    const cause = declaration.mode === "data" ? "the data source is not run" : "only the provider can tell";
+    const step = module.run.state ? "Apply first" : "Let iam-drift read the state";
+    return {
+      summary:
+        name === "*" ? `Not all the attributes of ${this.address} are known` : `${reference} is not known: ${cause}`,
+      remedy: `${step}, audit a plan with --plan, or give the value under \`values:\` in iam-drift.yaml.`,
+      range: this.range,
+    };
+  }
+}

@@ -1,0 +1,77 @@
+import type { Diagnostic } from "../../hcl/diagnostic.ts";
+import type { Expression } from "../../hcl/syntax.ts";
+import { Evaluator, type Notice } from "../expressions/evaluator.ts";
+import type { Root } from "../load/load-root.ts";
+import type { ProviderConfiguration, Schemas } from "../schema.ts";
+import type { State } from "../state.ts";
+import { isMapping, isSequence, LimitError, type Value } from "../value.ts";
+import type { Json } from "../values/json.ts";
+import { evaluatedContents } from "../values/marks.ts";
+import { FileAccess } from "./file-access.ts";
+import { ModuleInstance } from "./module-instance.ts";
+import { MovedState } from "./moved-state.ts";
+import { SuppliedValues } from "./supplied.ts";
+
+/** Resources, data sources and modules together. */
+export const MAX_INSTANCES: number = 250_000;
+
+export interface EvaluationOptions {
+  readonly schemas: Schemas;
+  readonly state?: State | undefined;
+  /** Values for references that would stay unknown, by the reference's text. */
+  readonly values?: Readonly<Record<string, Json>> | undefined;
+}
+
+/** What the parts of one evaluation of a root share. */
+export class Run {
+  readonly root: Root;
+  readonly schemas: Schemas;
+  readonly evaluator: Evaluator = new Evaluator();
+  readonly state: MovedState | undefined;
+  readonly supplied: SuppliedValues;
+  readonly files: FileAccess;
+  /** Every provider configuration met so far, by address. */
+  readonly providers: Map<string, ProviderConfiguration> = new Map();
+  readonly module: ModuleInstance;
+  private readonly constants = new Map<Expression, Value>();
+  private instances = 0;
+
+  constructor(root: Root, { schemas, state, values }: EvaluationOptions) {
+    this.root = root;
+    this.schemas = schemas;
+    this.state = state && new MovedState(state, root.tree);
+    this.supplied = new SuppliedValues(values ?? {});
+    this.files = new FileAccess(root, this.evaluator);
+    this.module = new ModuleInstance(this, root.tree, undefined);
+  }
+
+  /** A variable's default is the same in every instance of its module. */
+  constant(expression: Expression, compute: () => Value): Value {
+    if (!this.constants.has(expression)) this.constants.set(expression, compute());
+    return this.constants.get(expression)!;
+  }
+
+  addInstances(count: number): void {
+    if (this.instances + count > MAX_INSTANCES) {
+      throw new LimitError(`This passes the limit of ${MAX_INSTANCES.toLocaleString("en-US")} instances in one root`);
+    }
+    this.instances += count;
+    this.evaluator.spend(count * 4);
+  }
+
+  /** The audit depends on this value, so the errors behind its unknown parts are reported. */
+  need(value: Value): Value {
+    if (value.kind === "unknown") this.evaluator.need(value.reason);
+    else if ((isSequence(value) || isMapping(value)) && evaluatedContents(value).unknown) {
+      for (const part of isSequence(value) ? value.items : value.entries.values()) this.need(part);
+    }
+    return value;
+  }
+
+  diagnostics(): Diagnostic[] {
+    const found = this.evaluator.notices.map(({ severity, summary, remedy, range }: Notice): Diagnostic =>
+      this.root.diagnose(severity, summary, remedy, range),
+    );
+    return [...this.supplied.warnings, ...found];
+  }
+}

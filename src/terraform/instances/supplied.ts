@@ -1,0 +1,57 @@
+import type { Diagnostic } from "../../hcl/diagnostic.ts";
+import { parseExpression } from "../../hcl/parse.ts";
+import { Problem } from "../../hcl/problem.ts";
+import type { Step } from "../../hcl/syntax.ts";
+import { literalKey, type ModuleStep } from "../address.ts";
+import type { Value } from "../value.ts";
+import { fromJson, type Json } from "../values/json.ts";
+
+/** The names and keys of a reference, in which `a.b` and `a["b"]` are the same. */
+export type Segments = readonly string[];
+
+function segmentsOf(text: string): Segments | undefined {
+  try {
+    const node = parseExpression({ path: "", text });
+    if (node.kind !== "reference") return undefined;
+    const keys = node.steps.map((step: Step): string | number | null =>
+      step.kind === "attribute" ? step.name : step.kind === "index" ? literalKey(step.key) : null,
+    );
+    return keys.includes(null) ? undefined : [node.name, ...keys.map(String)];
+  } catch (error) {
+    if (error instanceof Problem) return undefined;
+    throw error;
+  }
+}
+
+/** The values that the user gives for references that stay unknown. */
+export class SuppliedValues {
+  readonly warnings: Diagnostic[] = [];
+  private readonly byReference = new Map<string, Value>();
+
+  constructor(values: Readonly<Record<string, Json>>) {
+    for (const [text, value] of Object.entries(values)) {
+      const segments = segmentsOf(text);
+      if (segments) this.byReference.set(JSON.stringify(segments), fromJson(value));
+      else {
+        const summary = `${JSON.stringify(text)} under \`values:\` is not a reference, and is not used`;
+        this.warnings.push({ severity: "warning", summary, remedy: "Write it as it stands in the .tf file." });
+      }
+    }
+  }
+
+  get isEmpty(): boolean {
+    return this.byReference.size === 0;
+  }
+
+  /** A module path without keys stands for all the module's instances. */
+  find(modules: readonly ModuleStep[], reference: Segments): Value | undefined {
+    if (this.isEmpty) return undefined;
+    const lookUp = (withKeys: boolean): Value | undefined => {
+      const path = modules.flatMap(({ name, key }: ModuleStep): Segments =>
+        withKeys && key !== undefined ? ["module", name, String(key)] : ["module", name],
+      );
+      return this.byReference.get(JSON.stringify([...path, ...reference]));
+    };
+    return lookUp(true) ?? lookUp(false);
+  }
+}

@@ -1,0 +1,250 @@
+import { blocksOf } from "../../hcl/parse-json.ts";
+import { Problem } from "../../hcl/problem.ts";
+import { type Range, type SourceFile, textOf } from "../../hcl/source.ts";
+import { didYouMean } from "../../hcl/suggest.ts";
+import type { Attribute, Block, Body, Expression, ObjectItem } from "../../hcl/syntax.ts";
+import { resourceName, type Target } from "../address.ts";
+import type { AttributePath } from "../configuration.ts";
+import { ANY, type Type } from "../type.ts";
+import type { Loader } from "./loader.ts";
+import {
+  addressIn,
+  ignoredChanges,
+  literalFlag,
+  literalText,
+  passedProviders,
+  providerReference,
+  type Repetition,
+  repetitionOf,
+  required,
+} from "./meta-arguments.ts";
+import { blockRegister, Register } from "./overrides.ts";
+import { readType } from "./type-constraint.ts";
+
+export interface VariableDeclaration {
+  readonly name: string;
+  readonly header: Range;
+  /** Undefined where none is written, which makes a value from the command line plain text. */
+  readonly type: Type | undefined;
+  readonly default: Expression | undefined;
+  readonly nullable: boolean;
+  readonly sensitive: boolean;
+}
+
+export interface OutputDeclaration {
+  readonly value: Expression;
+  readonly type: Type;
+  readonly sensitive: boolean;
+}
+
+export interface ResourceDeclaration {
+  readonly mode: "managed" | "data";
+  readonly type: string;
+  readonly name: string;
+  readonly header: Range;
+  readonly body: Body;
+  readonly repetition: Repetition | undefined;
+  /** `aws` or `aws.audit`, by the module's own names. */
+  readonly provider: string;
+  readonly ignoreChanges: "all" | readonly AttributePath[];
+}
+
+export interface CallDeclaration {
+  readonly name: string;
+  readonly header: Range;
+  readonly body: Body;
+  /** If it is computed, the expression's text. */
+  readonly source: string;
+  readonly version: string | undefined;
+  readonly repetition: Repetition | undefined;
+  readonly providers: ReadonlyMap<string, string>;
+}
+
+/** What the files of one folder declare, with the override files merged in. */
+export interface Declarations {
+  readonly bodies: readonly Body[];
+  readonly variables: ReadonlyMap<string, VariableDeclaration>;
+  readonly locals: ReadonlyMap<string, Attribute>;
+  readonly outputs: ReadonlyMap<string, OutputDeclaration>;
+  /** By `resourceName`. */
+  readonly resources: ReadonlyMap<string, ResourceDeclaration>;
+  readonly calls: ReadonlyMap<string, CallDeclaration>;
+  /** By `aws` or `aws.audit`. */
+  readonly providers: ReadonlyMap<string, Block>;
+  /** The type behind each local name in `required_providers`. */
+  readonly providerTypes: ReadonlyMap<string, string>;
+  readonly moves: readonly { readonly from: Target; readonly to: Target }[];
+  /** What `removed` blocks take out of state without destroying it. */
+  readonly forgotten: readonly Target[];
+  readonly imports: readonly Block[];
+  /** The `terraform` blocks, those of override files last. */
+  readonly settings: readonly Block[];
+}
+
+const LABEL_COUNTS: ReadonlyMap<string, number> = new Map([
+  ...["terraform", "locals", "moved", "removed", "import", "language"].map((type: string): [string, number] => [
+    type,
+    0,
+  ]),
+  ...["variable", "output", "provider", "module", "check"].map((type: string): [string, number] => [type, 1]),
+  ...["resource", "data", "ephemeral", "action"].map((type: string): [string, number] => [type, 2]),
+]);
+
+const isOverride = ({ path }: SourceFile): boolean => /(^|[/\\_])override\.(tf|tofu)(\.json)?$/.test(path);
+
+/** A misspelt `resource` must not pass for a configuration without it. */
+function topLevelBlocks(body: Body): Block[] {
+  const types = new Set<string>();
+  for (const { name, nameRange } of body.attributes.values()) {
+    if (body.properties && LABEL_COUNTS.has(name)) types.add(name);
+    else
+      throw new Problem(
+        `"${name}" cannot stand outside a block`,
+        "A variable's value belongs in a .tfvars file.",
+        nameRange,
+      );
+  }
+  for (const { type, header } of body.blocks) {
+    if (LABEL_COUNTS.has(type)) types.add(type);
+    else throw new Problem(`Terraform has no "${type}" block`, didYouMean(type, LABEL_COUNTS.keys()), header);
+  }
+  return [...types].flatMap((type: string): Block[] => blocksOf(body, type, LABEL_COUNTS.get(type)));
+}
+
+function typeIn({ body }: Block, loader: Loader): Type | undefined {
+  const constraint = body.attributes.get("type");
+  return constraint && readType(constraint.value, loader.evaluator);
+}
+
+function variableOf(block: Block, loader: Loader): VariableDeclaration {
+  const { labels, header, body } = block;
+  return {
+    name: labels[0]!,
+    header,
+    type: typeIn(block, loader),
+    default: body.attributes.get("default")?.value,
+    nullable: literalFlag(body, "nullable") ?? true,
+    sensitive: literalFlag(body, "sensitive") === true || literalFlag(body, "ephemeral") === true,
+  };
+}
+
+function outputOf(block: Block, loader: Loader): OutputDeclaration {
+  const sensitive = literalFlag(block.body, "sensitive") ?? false;
+  return { value: required(block, "value"), type: typeIn(block, loader) ?? ANY, sensitive };
+}
+
+function identityOf({ type, labels }: Block): Pick<ResourceDeclaration, "mode" | "type" | "name"> {
+  return { mode: type === "data" ? "data" : "managed", type: labels[0]!, name: labels[1]! };
+}
+
+function resourceOf(block: Block): ResourceDeclaration {
+  const { header, body } = block;
+  const identity = identityOf(block);
+  const reference = body.attributes.get("provider");
+  const provider = reference ? providerReference(reference.value) : identity.type.split("_", 1)[0]!;
+  return { ...identity, header, body, provider, repetition: repetitionOf(body), ignoreChanges: ignoredChanges(body) };
+}
+
+function callOf(block: Block): CallDeclaration {
+  const { labels, header, body } = block;
+  return {
+    name: labels[0]!,
+    header,
+    body,
+    source: literalText(body, "source") ?? textOf(required(block, "source")),
+    version: literalText(body, "version"),
+    repetition: repetitionOf(body),
+    providers: passedProviders(body),
+  };
+}
+
+function addProviderTypes(settings: Block, types: Map<string, string>): void {
+  for (const { body } of blocksOf(settings.body, "required_providers")) {
+    for (const { name, value } of body.attributes.values()) {
+      const items = value.kind === "object" ? value.items : [];
+      const source = items.find(({ key }: ObjectItem): boolean => key.kind === "string" && key.value === "source");
+      if (source?.value.kind === "string") types.set(name, source.value.value.split("/").at(-1)!.toLowerCase());
+    }
+  }
+}
+
+function moveOf(block: Block): Declarations["moves"][number] {
+  const [from, to] = [addressIn(block, "from"), addressIn(block, "to")];
+  if (!from.resource === !to.resource) return { from, to };
+  throw new Problem("A moved block joins two resources or two modules, not one of each", undefined, block.header);
+}
+
+const keepsObject = (removal: Block): boolean =>
+  blocksOf(removal.body, "lifecycle").some(({ body }: Block): boolean => literalFlag(body, "destroy") === false);
+
+export function declare(files: readonly SourceFile[], loader: Loader): Declarations {
+  const variables = blockRegister("variable");
+  const outputs = blockRegister("output");
+  const resources = blockRegister("resource");
+  const calls = blockRegister("module");
+  const providers = blockRegister("provider");
+  const locals = new Register("local", (_: Attribute, override: Attribute): Attribute => override);
+  const providerTypes = new Map<string, string>();
+  const moves: Declarations["moves"][number][] = [];
+  const forgotten: Target[] = [];
+  const imports: Block[] = [];
+  const settings: Block[] = [];
+
+  function add(block: Block, overrides: boolean): void {
+    const { type, labels, header, body } = block;
+    const name = labels[0] ?? "";
+    if (type === "variable") variables.add(name, block, header, overrides);
+    else if (type === "output") outputs.add(name, block, header, overrides);
+    else if (type === "module") calls.add(name, block, header, overrides);
+    else if (type === "resource" || type === "data") {
+      resources.add(resourceName(identityOf(block)), block, header, overrides);
+    } else if (type === "provider") {
+      const alias = literalText(body, "alias");
+      providers.add(alias ? `${name}.${alias}` : name, block, header, overrides);
+    } else if (type === "locals") {
+      for (const local of body.attributes.values()) locals.add(local.name, local, local.nameRange, overrides);
+    } else if (type === "moved") moves.push(moveOf(block));
+    else if (type === "removed" && keepsObject(block)) forgotten.push(addressIn(block, "from"));
+    else if (type === "import") imports.push(block);
+    else if (type === "terraform") {
+      settings.push(block);
+      addProviderTypes(block, providerTypes);
+    }
+  }
+
+  function read<Declaration>(
+    register: Register<Block>,
+    declarationOf: (block: Block, loader: Loader) => Declaration,
+  ): Map<string, Declaration> {
+    const declarations = new Map<string, Declaration>();
+    for (const [name, block] of register.entries) {
+      const declaration = loader.attempt(block.header, (): Declaration => declarationOf(block, loader));
+      if (declaration) declarations.set(name, declaration);
+    }
+    return declarations;
+  }
+
+  const ordered = files.toSorted(
+    (left: SourceFile, right: SourceFile): number => +isOverride(left) - +isOverride(right),
+  );
+  const bodies = ordered.map((file: SourceFile): Body => {
+    const body = loader.parse(file);
+    const blocks = loader.attempt({ file, start: 0, end: 0 }, (): Block[] => topLevelBlocks(body));
+    for (const block of blocks ?? []) loader.attempt(block.header, (): void => add(block, isOverride(file)));
+    return body;
+  });
+  return {
+    bodies,
+    variables: read(variables, variableOf),
+    locals: locals.entries,
+    outputs: read(outputs, outputOf),
+    resources: read(resources, resourceOf),
+    calls: read(calls, callOf),
+    providers: providers.entries,
+    providerTypes,
+    moves,
+    forgotten,
+    imports,
+    settings,
+  };
+}

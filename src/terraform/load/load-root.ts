@@ -1,0 +1,144 @@
+import { join } from "node:path";
+import type { Diagnostic } from "../../hcl/diagnostic.ts";
+import { diagnosticAt } from "../../hcl/problem.ts";
+import type { Range, SourceFile } from "../../hcl/source.ts";
+import type { Notice } from "../expressions/evaluator.ts";
+import type { Files } from "../files.ts";
+import type { Value } from "../value.ts";
+import { type Backend, backendOf, hasEncryption } from "./backend.ts";
+import { Loader } from "./loader.ts";
+import { type ModuleMapping, resolveFrom } from "./module-source.ts";
+import { fileNamesIn, loadModuleTree, type ModuleNode } from "./module-tree.ts";
+import { readWorkingFile } from "./plain-json.ts";
+import { hiddenRanges } from "./secrets.ts";
+import {
+  type Assignment,
+  assignmentsInEnvironment,
+  assignmentsInFile,
+  assignmentsInFlags,
+  automaticVariableFiles,
+  type Environment,
+  settleVariables,
+} from "./variables.ts";
+
+export interface RootOptions {
+  readonly files: Files;
+  readonly directory: string;
+  /** Used instead of the folder's own files and its automatic variables files. */
+  readonly sources?: readonly SourceFile[] | undefined;
+  readonly variableFiles: readonly string[];
+  /** `NAME=VALUE`. They come after the files. */
+  readonly variables: readonly string[];
+  readonly environment: Environment;
+  readonly workspace?: string | undefined;
+  readonly modules?: ModuleMapping | undefined;
+}
+
+export interface VariableFile {
+  readonly path: string;
+  readonly explicit: boolean;
+  /** The names that it sets. */
+  readonly declared: readonly string[];
+  readonly undeclared: readonly string[];
+}
+
+/** A root module and all its modules, parsed, with the values of its variables. */
+export interface Root {
+  readonly files: Files;
+  readonly directory: string;
+  readonly workspace: string;
+  readonly terragrunt: boolean;
+  /** Whether OpenTofu encrypts its state. */
+  readonly encrypted: boolean;
+  readonly backend: Backend | undefined;
+  readonly variableFiles: readonly VariableFile[];
+  /** Every file that was parsed. */
+  readonly sources: readonly SourceFile[];
+  readonly warnings: readonly Diagnostic[];
+  /** The managed resource types of the whole module tree. */
+  readonly declaredTypes: ReadonlySet<string>;
+  readonly tree: ModuleNode;
+  readonly moduleDirectories: readonly string[];
+  /** The variables that were given a value. */
+  readonly variables: ReadonlyMap<string, Value>;
+  /** Its excerpt shows no sensitive value. */
+  readonly diagnose: (
+    severity: Diagnostic["severity"],
+    summary: string,
+    remedy: string | undefined,
+    range: Range | undefined,
+  ) => Diagnostic;
+}
+
+function summarize(
+  path: string,
+  explicit: boolean,
+  assignments: readonly Assignment[],
+  tree: ModuleNode,
+): VariableFile {
+  const [declared, undeclared]: [string[], string[]] = [[], []];
+  for (const { name } of assignments) (tree.declarations.variables.has(name) ? declared : undeclared).push(name);
+  return { path, explicit, declared, undeclared };
+}
+
+/** Throws `DiagnosticError` for syntax errors and for variables that cannot be loaded. */
+export function loadRoot(options: RootOptions): Root {
+  const { files, directory, sources, environment } = options;
+  const loader = new Loader(files);
+  const dataDirectory = resolveFrom(directory, environment["TF_DATA_DIR"] || ".terraform");
+  const mapping = options.modules ?? {};
+  const { tree, directories } = loadModuleTree(loader, { directory, dataDirectory, sources, mapping });
+  const { variables: declared, settings } = tree.declarations;
+  const configurationFiles = new Set(loader.sources);
+
+  const automatic = sources ? [] : automaticVariableFiles(files, directory);
+  const variableFiles: VariableFile[] = [];
+  const assignments = assignmentsInEnvironment(loader, declared, environment).concat(
+    [...automatic, ...options.variableFiles].flatMap((path: string, index: number): Assignment[] => {
+      const inFile = assignmentsInFile(loader, path);
+      variableFiles.push(summarize(path, index >= automatic.length, inFile, tree));
+      return inFile;
+    }),
+    loader.hasFailed ? [] : assignmentsInFlags(loader, declared, options.variables),
+  );
+  let hidden: readonly Range[] | undefined;
+  const hide = (): readonly Range[] => (hidden ??= hiddenRanges(tree, assignments));
+  const mayBeSecret = (file: SourceFile): boolean =>
+    !configurationFiles.has(file) &&
+    [...configurationFiles].some(({ text }: SourceFile): boolean => /sensitive|ephemeral/.test(text));
+  loader.throwIfFailed(mayBeSecret, hide);
+
+  const variables = settleVariables(loader, declared, assignments);
+  const [first] = settings;
+  const backend = first && loader.attempt(first, (): Backend | undefined => backendOf(settings, loader, dataDirectory));
+  const encrypted = first && loader.attempt(first, (): boolean => hasEncryption(settings));
+  loader.throwIfFailed((): boolean => false, hide);
+
+  const diagnose: Root["diagnose"] = (
+    severity: Diagnostic["severity"],
+    summary: string,
+    remedy: string | undefined,
+    range: Range | undefined,
+  ): Diagnostic => diagnosticAt(severity, summary, remedy, range?.file.path ? range : undefined, hide());
+  const selected = (): string => (sources ? "" : readWorkingFile(files, join(dataDirectory, "environment")).trim());
+  return {
+    files,
+    directory,
+    workspace: options.workspace || environment["TF_WORKSPACE"] || selected() || "default",
+    terragrunt:
+      !sources &&
+      fileNamesIn(files, directory).some((name: string): boolean => /^terragrunt\.hcl(\.json)?$/.test(name)),
+    encrypted: encrypted === true,
+    backend,
+    variableFiles,
+    sources: loader.sources,
+    warnings: loader.evaluator.notices.map(({ severity, summary, remedy, range }: Notice): Diagnostic =>
+      diagnose(severity, summary, remedy, range),
+    ),
+    declaredTypes: tree.types,
+    tree,
+    moduleDirectories: sources ? directories : [directory, ...directories],
+    variables,
+    diagnose,
+  };
+}

@@ -1,0 +1,79 @@
+import { decodeSource } from "../../hcl/decode.ts";
+import { type Diagnostic, DiagnosticError } from "../../hcl/diagnostic.ts";
+import { parseJsonFile } from "../../hcl/parse-json.ts";
+import { parseFile } from "../../hcl/parse.ts";
+import { diagnosticAt, Problem } from "../../hcl/problem.ts";
+import type { Range, SourceFile } from "../../hcl/source.ts";
+import type { Body } from "../../hcl/syntax.ts";
+import { Evaluator, placed } from "../expressions/evaluator.ts";
+import type { Files } from "../files.ts";
+import { hiddenInBrokenFile } from "./secrets.ts";
+
+const MAX_ERRORS = 30;
+
+/** Reads and parses files, and gathers their problems, so that one run reports many. */
+export class Loader {
+  readonly files: Files;
+  readonly evaluator: Evaluator = new Evaluator();
+  readonly sources: SourceFile[] = [];
+  private readonly problems: Problem[] = [];
+  private readonly errors: Diagnostic[] = [];
+
+  constructor(files: Files) {
+    this.files = files;
+  }
+
+  get hasFailed(): boolean {
+    return this.problems.length + this.errors.length > 0;
+  }
+
+  refuse(summary: string, remedy: string): void {
+    this.errors.push({ severity: "error", summary, remedy });
+  }
+
+  /** Undefined if it failed. */
+  attempt<Result>(range: Range, compute: () => Result): Result | undefined {
+    try {
+      return compute();
+    } catch (error) {
+      const problem = placed(error, range);
+      if (!(problem instanceof Problem)) throw error;
+      this.problems.push(problem);
+      this.evaluator.depth = 0;
+      return undefined;
+    }
+  }
+
+  read(path: string): SourceFile | undefined {
+    const bytes = this.files.read(path);
+    if (!bytes) {
+      this.refuse(`There is no file ${path}`, "Check the path. If it is a link, check its target.");
+      return undefined;
+    }
+    try {
+      return decodeSource(path, bytes);
+    } catch (error) {
+      if (!(error instanceof DiagnosticError)) throw error;
+      this.errors.push(...error.diagnostics);
+      return undefined;
+    }
+  }
+
+  parse(file: SourceFile): Body {
+    const { body, problems } = file.path.endsWith(".json") ? parseJsonFile(file) : parseFile(file);
+    this.sources.push(file);
+    this.problems.push(...problems);
+    return body;
+  }
+
+  /** `mayBeSecret` says whether a file could hold a sensitive variable's value. */
+  throwIfFailed(mayBeSecret: (file: SourceFile) => boolean, hidden: () => readonly Range[] = (): Range[] => []): void {
+    if (!this.hasFailed) return;
+    const placedErrors = this.problems.slice(0, MAX_ERRORS).map(({ message, remedy, range }: Problem): Diagnostic => {
+      if (range.file.path === "") return { severity: "error", summary: message, ...(remedy && { remedy }) };
+      const masks = [...hidden(), ...hiddenInBrokenFile(range, mayBeSecret(range.file))];
+      return diagnosticAt("error", message, remedy, range, masks);
+    });
+    throw new DiagnosticError([...this.errors, ...placedErrors]);
+  }
+}

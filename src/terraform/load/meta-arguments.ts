@@ -1,0 +1,86 @@
+import { blocksOf } from "../../hcl/parse-json.ts";
+import { Problem } from "../../hcl/problem.ts";
+import { type Block, type Body, type Expression, type Step, unwrap } from "../../hcl/syntax.ts";
+import { literalKey, type Target, targetOf, unquoted } from "../address.ts";
+import type { AttributePath } from "../configuration.ts";
+
+export interface Repetition {
+  readonly kind: "count" | "for_each";
+  readonly expression: Expression;
+}
+
+export function required(block: Block, name: string): Expression {
+  const attribute = block.body.attributes.get(name);
+  if (attribute) return attribute.value;
+  throw new Problem(`This ${block.type} block has no "${name}"`, `Add \`${name} = …\`.`, block.header);
+}
+
+export function literalText(body: Body, name: string): string | undefined {
+  const node = body.attributes.get(name)?.value;
+  return node?.kind === "string" ? node.value : undefined;
+}
+
+export function literalFlag(body: Body, name: string): boolean | undefined {
+  const attribute = body.attributes.get(name);
+  if (!attribute) return undefined;
+  const node = unquoted(attribute.value);
+  if (node.kind === "bool") return node.value;
+  throw new Problem(`"${name}" must be true or false`, undefined, node);
+}
+
+export function repetitionOf({ attributes }: Body): Repetition | undefined {
+  const [count, forEach] = [attributes.get("count"), attributes.get("for_each")];
+  if (count && forEach)
+    throw new Problem("A block cannot have both count and for_each", "Keep one.", forEach.nameRange);
+  if (count) return { kind: "count", expression: count.value };
+  return forEach && { kind: "for_each", expression: forEach.value };
+}
+
+/** `aws` or `aws.audit`. OpenTofu's instance key after that is dropped. */
+export function providerReference(expression: Expression): string {
+  const node = unquoted(expression);
+  if (node.kind !== "reference") throw new Problem("Expected a provider", "Write `aws` or `aws.alias`.", node);
+  const [alias] = node.steps;
+  return alias?.kind === "attribute" ? `${node.name}.${alias.name}` : node.name;
+}
+
+export function passedProviders({ attributes }: Body): ReadonlyMap<string, string> {
+  const node = attributes.get("providers")?.value;
+  if (!node) return new Map();
+  if (node.kind !== "object") throw new Problem("Expected a map of providers", "Write `{ aws = aws.alias }`.", node);
+  const passed = new Map<string, string>();
+  for (const { key, value } of node.items) passed.set(providerReference(key), providerReference(value));
+  return passed;
+}
+
+function attributePath(item: Expression): AttributePath {
+  const node = unquoted(item);
+  const refusal = (): Problem => new Problem("Expected an attribute", 'Write it as `tags["Seen"]`.', node);
+  if (node.kind !== "reference") throw refusal();
+  const keys = node.steps.map((step: Step): string => {
+    const key = step.kind === "attribute" ? step.name : step.kind === "index" ? literalKey(step.key) : null;
+    if (key === null) throw refusal();
+    return String(key);
+  });
+  return [node.name, ...keys];
+}
+
+/** The last `lifecycle` block to set it wins, which is an override file's. */
+export function ignoredChanges(body: Body): "all" | readonly AttributePath[] {
+  const lifecycle = blocksOf(body, "lifecycle").findLast((block: Block): boolean =>
+    block.body.attributes.has("ignore_changes"),
+  );
+  if (!lifecycle) return [];
+  const node = unquoted(required(lifecycle, "ignore_changes"));
+  if (node.kind === "reference" && node.name === "all") return "all";
+  if (node.kind !== "tuple") throw new Problem("ignore_changes must be a list of attributes, or all", undefined, node);
+  const hasWildcard = node.items.some((item: Expression): boolean => item.kind === "string" && item.value === "*");
+  return hasWildcard ? "all" : node.items.map(attributePath);
+}
+
+export function addressIn(block: Block, name: string): Target {
+  const node = required(block, name);
+  const target = targetOf(unquoted(unwrap(node)));
+  if (target) return target;
+  throw new Problem("Expected the address of a resource or a module", "Write its keys as literals.", node);
+}

@@ -1,0 +1,152 @@
+import { join } from "node:path";
+import { Problem } from "../../hcl/problem.ts";
+import type { SourceFile } from "../../hcl/source.ts";
+import type { Files } from "../files.ts";
+import type { UnknownReason } from "../value.ts";
+import { compareKeys } from "../values/compare.ts";
+import { type CallDeclaration, type Declarations, declare } from "./declarations.ts";
+import type { Loader } from "./loader.ts";
+import {
+  InstalledModules,
+  isLocalSource,
+  mappedFolder,
+  type ModuleMapping,
+  printableSource,
+  resolveFrom,
+} from "./module-source.ts";
+
+export const MAX_MODULE_DEPTH: number = 32;
+export const MAX_MODULE_CALLS: number = 50_000;
+
+export interface ModuleNode {
+  readonly kind: "module";
+  readonly directory: string;
+  readonly declarations: Declarations;
+  readonly calls: ReadonlyMap<string, ModuleCall>;
+  /** The managed resource types here and in the modules below. */
+  readonly types: ReadonlySet<string>;
+  readonly hasAbsentModule: boolean;
+}
+
+/** A module whose files are not there. An `irrelevant` one is known to declare no IAM. */
+export interface MissingModule {
+  readonly kind: "absent" | "irrelevant";
+  readonly reason: UnknownReason;
+}
+
+export interface ModuleCall {
+  readonly declaration: CallDeclaration;
+  readonly target: ModuleNode | MissingModule;
+}
+
+/** The names of a folder's files, in Terraform's order. */
+export function fileNamesIn(files: Files, directory: string): string[] {
+  const names: string[] = [];
+  for (const { name, isDirectory } of files.list(directory) ?? []) if (!isDirectory) names.push(name);
+  return names.sort(compareKeys);
+}
+
+/** As in OpenTofu, `main.tofu` takes the place of `main.tf`. */
+export function configurationFilesIn(files: Files, directory: string): string[] {
+  const names = new Set(
+    fileNamesIn(files, directory).filter((name: string): boolean => /^[^.].*\.(tf|tofu)(\.json)?$/s.test(name)),
+  );
+  const isReplaced = (name: string): boolean => {
+    const tofuName = name.replace(/\.tf(\.json)?$/, ".tofu$1");
+    return tofuName !== name && names.has(tofuName);
+  };
+  return [...names]
+    .filter((name: string): boolean => !isReplaced(name))
+    .map((name: string): string => join(directory, name));
+}
+
+function missing(kind: MissingModule["kind"], key: string, { source, header }: CallDeclaration): MissingModule {
+  const call = `module.${key.replaceAll(".", ".module.")}`;
+  const shown = JSON.stringify(printableSource(source));
+  if (kind === "irrelevant") {
+    const remedy = "Give the output under `values:` in iam-drift.yaml, or map the module to a folder.";
+    return { kind, reason: { summary: `The outputs of ${call} are not known`, remedy, range: header } };
+  }
+  const remedy = isLocalSource(source)
+    ? "Correct the source: that folder has no Terraform files."
+    : `Run \`terraform get\`, or map ${shown} under \`modules:\` in iam-drift.yaml: to a folder, or to false if it declares no IAM.`;
+  return { kind, reason: { summary: `The files of ${call} (${shown}) are not here`, remedy, range: header } };
+}
+
+export interface TreeOptions {
+  readonly directory: string;
+  readonly dataDirectory: string;
+  readonly sources: readonly SourceFile[] | undefined;
+  readonly mapping: ModuleMapping;
+}
+
+/** Each folder is parsed once, however often it is called. `directories` are those that hold Terraform files. */
+export function loadModuleTree(loader: Loader, options: TreeOptions): { tree: ModuleNode; directories: string[] } {
+  const { files } = loader;
+  const byFolder = new Map<string, Declarations>();
+  const directories: string[] = [];
+  let installed: InstalledModules | undefined;
+  let callCount = 0;
+
+  function declarationsIn(directory: string): Declarations {
+    const folder = files.absolute(directory);
+    if (!byFolder.has(folder)) {
+      const sources = configurationFilesIn(files, directory).flatMap(
+        (path: string): SourceFile | [] => loader.read(path) ?? [],
+      );
+      if (sources.length > 0) directories.push(directory);
+      byFolder.set(folder, declare(sources, loader));
+    }
+    return byFolder.get(folder)!;
+  }
+
+  function targetOf(
+    call: CallDeclaration,
+    from: string,
+    key: string,
+    above: readonly Declarations[],
+  ): ModuleCall["target"] {
+    let folder = mappedFolder(options.mapping, call.source);
+    if (folder === false) return missing("irrelevant", key, call);
+    if (isLocalSource(call.source) || call.source.startsWith("/")) {
+      folder ??= resolveFrom(from, call.source.replaceAll("\\", "/"));
+    }
+    folder ??= (installed ??= new InstalledModules(files, options.directory, options.dataDirectory)).folderOf(
+      key,
+      call,
+    );
+    const declarations = folder === undefined ? undefined : declarationsIn(folder);
+    if (folder === undefined || !declarations?.bodies.length) return missing("absent", key, call);
+    if (above.includes(declarations)) throw new Problem("This module calls itself", "Correct its source.", call.header);
+    if (above.length > MAX_MODULE_DEPTH || ++callCount > MAX_MODULE_CALLS) {
+      const summary = `Modules pass the limit of ${MAX_MODULE_DEPTH} levels or ${MAX_MODULE_CALLS} module blocks`;
+      throw new Problem(summary, "Audit a plan with --plan.", call.header);
+    }
+    return nodeOf(folder, declarations, `${key}.`, above);
+  }
+
+  function nodeOf(
+    directory: string,
+    declarations: Declarations,
+    prefix: string,
+    above: readonly Declarations[],
+  ): ModuleNode {
+    const calls = new Map<string, ModuleCall>();
+    const types = new Set<string>();
+    let hasAbsentModule = false;
+    for (const { mode, type } of declarations.resources.values()) if (mode === "managed") types.add(type);
+    for (const [name, declaration] of declarations.calls) {
+      const target = loader.attempt(declaration.header, (): ModuleCall["target"] =>
+        targetOf(declaration, directory, prefix + name, [...above, declarations]),
+      );
+      if (!target || callCount > MAX_MODULE_CALLS) break;
+      calls.set(name, { declaration, target });
+      hasAbsentModule ||= target.kind === "module" ? target.hasAbsentModule : target.kind === "absent";
+      if (target.kind === "module") for (const type of target.types) types.add(type);
+    }
+    return { kind: "module", directory, declarations, calls, types, hasAbsentModule };
+  }
+
+  const declarations = options.sources ? declare(options.sources, loader) : declarationsIn(options.directory);
+  return { tree: nodeOf(options.directory, declarations, "", []), directories };
+}
