@@ -1,14 +1,13 @@
 import type { RE2JS } from "re2js";
 import { ANY, type AttributeType, listOf, STRING, type Type } from "../type.ts";
-import { LimitError, objectValue, tupleValue, type Value } from "../value.ts";
-import { checkCollectionSize, checkStringLength, checkValueSize } from "../values/limits.ts";
+import { objectValue, tupleValue, type Value } from "../value.ts";
+import { checkCollectionSize, checkPatternLength, checkStringLength, checkValueSize } from "../values/limits.ts";
 import { type Call, define, type Definitions, fail, listValue, text, textValue } from "./definition.ts";
 import { loadRe2 } from "./libraries.cjs";
 import { codePoints, joinChecked, splitChecked } from "./strings.ts";
 
 type Matcher = ReturnType<RE2JS["matcher"]>;
 
-const LONGEST_PATTERN: number = 100_000;
 const PATTERNS_KEPT: number = 256;
 const compiled = new Map<string, RE2JS>();
 
@@ -16,9 +15,7 @@ const compiled = new Map<string, RE2JS>();
 export function compile(pattern: string): RE2JS {
   const known = compiled.get(pattern);
   if (known) return known;
-  if (pattern.length > LONGEST_PATTERN) {
-    throw new LimitError(`A pattern is longer than the limit of ${LONGEST_PATTERN.toLocaleString("en-US")} characters`);
-  }
+  checkPatternLength(pattern.length);
   if (compiled.size === PATTERNS_KEPT) compiled.clear();
   const { RE2JS: Engine, RE2JSSyntaxException } = loadRe2();
   try {

@@ -6,7 +6,6 @@ import { checkWalkable, evaluatedContents, spreadUnknown, WORTH_REMEMBERING } fr
 import { typeOf, unify } from "../values/unify.ts";
 import {
   anything,
-  anythingOrNull,
   define,
   type Definitions,
   fail,
@@ -76,7 +75,7 @@ function matchKeys(values: SequenceValue, keys: SequenceValue, wanted: SequenceV
 }
 
 export const searchFunctions: Definitions = {
-  contains: define([sequence, anythingOrNull], BOOL, contains, { unknowns: "shallow" }),
+  contains: define([sequence, anything], BOOL, contains, { unknowns: "shallow" }),
   index: define([orderedSequence, anything], NUMBER, index, { unknowns: "shallow" }),
   matchkeys: define([list, list, list], listOf(ANY), matchKeys, { unknowns: "evaluated" }),
 };

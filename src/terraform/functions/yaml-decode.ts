@@ -1,28 +1,25 @@
-import type { Document, ParsedNode, Scalar, YAMLMap } from "yaml";
+import type { ParsedNode, Scalar, YAMLError, YAMLMap } from "yaml";
 import { STRING } from "../type.ts";
 import {
   boolValue,
   isMapping,
   isSequence,
-  LimitError,
   NULL,
   numberValue,
   objectValue,
   tupleValue,
+  type UnknownReason,
   type Value,
 } from "../value.ts";
 import { convert } from "../values/convert.ts";
-import { checkValueDepth, checkValueSize } from "../values/limits.ts";
+import { checkValueDepth, checkValueSize, checkYamlLength } from "../values/limits.ts";
 import { checkWalkable } from "../values/marks.ts";
 import { parseNumber, toNumeric } from "../values/number.ts";
-import { fail, textValue } from "./definition.ts";
+import { type Call, fail, type Result, textValue } from "./definition.ts";
 import { loadYaml } from "./libraries.cjs";
 import { formatTimestamp, timestampOf } from "./time.ts";
 
 // The library reads the syntax. What a scalar means is decided here, as Terraform follows neither YAML 1.1 nor 1.2.
-
-/** The library needs about 100 bytes of memory for each character. */
-const LONGEST_DOCUMENT: number = 3_000_000;
 
 const TIMESTAMPS: readonly RegExp[] = [
   /^(\d{4})-(\d\d?)-(\d\d?)[Tt](\d\d?):(\d\d?):(\d\d?)(?:\.(\d+))?(Z|[+-]\d\d:\d\d)$/,
@@ -59,6 +56,8 @@ function scalarValue(node: Scalar): Value {
   if (/^\.(?:nan|NaN|NAN)$/.test(source)) fail("The YAML has a NaN, which Terraform cannot hold");
   const isNumeric = tag === "!!int" || tag === "!!float";
   const value = asKeyword(source) ?? asTimestamp(source) ?? asNumber(isNumeric ? source.replaceAll("_", "") : source);
+  // A block of text is read as any plain scalar is, and then made a string again: `yes` becomes "true".
+  if (value && tag === "" && node.type?.startsWith("BLOCK")) return convert(value, STRING);
   if (value || tag === "!!null") return value ?? NULL;
   return tag === "" ? textValue(source) : fail(`The YAML has a value that is no ${tag}`);
 }
@@ -106,23 +105,24 @@ function documentValue(root: ParsedNode | null): Value {
   return nodeValue(root, 1);
 }
 
-function parseDocument(written: string): Document.Parsed {
-  const document = loadYaml().parseDocument(written, { schema: "failsafe", uniqueKeys: false, prettyErrors: false });
-  const [error] = document.errors;
-  if (!error) return document;
-  if (error.code === "RESOURCE_EXHAUSTION") checkValueDepth(Infinity);
+function syntaxFailure(written: string, { code, message, pos: [at] }: YAMLError, call: Call): UnknownReason {
+  if (code === "RESOURCE_EXHAUSTION") checkValueDepth(Infinity);
+  const line = written.slice(0, at).split("\n").length;
+  // Terraform lets brackets and quotes go on at any indentation. That must not be an error, which `try` would swallow.
+  if (/Flow (?:map|sequence)|Missing closing/.test(message) && /[\]}"']/.test(written.slice(at))) {
+    const summary = `In the YAML, a bracket or a quote is still open at line ${line}`;
+    return { summary, remedy: "Close it, or indent the lines inside it further.", range: call.context.range };
+  }
   // The library's own message may quote the text, which may be sensitive.
-  const line = written.slice(0, error.pos[0]).split("\n").length;
-  return fail(`The YAML is not valid at line ${line} (${error.code.toLowerCase().replaceAll("_", " ")})`);
+  return fail(`The YAML is not valid at line ${line} (${code.toLowerCase().replaceAll("_", " ")})`);
 }
 
-export function decodeYaml(written: string): Value {
-  if (written.length > LONGEST_DOCUMENT) {
-    throw new LimitError(
-      `A YAML text is longer than the limit of ${LONGEST_DOCUMENT.toLocaleString("en-US")} characters`,
-    );
-  }
-  const { contents } = parseDocument(written);
+export function decodeYaml(written: string, call: Call): Result {
+  checkYamlLength(written.length);
+  const options = { schema: "failsafe", uniqueKeys: false, prettyErrors: false };
+  const { contents, errors } = loadYaml().parseDocument(written, options);
+  const error = errors.find(({ message }: YAMLError): boolean => !message.startsWith("Comments must be separated"));
+  if (error) return syntaxFailure(written, error, call);
   const value = contents ? documentValue(contents) : fail("The YAML has no document");
   // An alias shares the value of its anchor, so a document can be far larger than its text.
   checkWalkable(value);

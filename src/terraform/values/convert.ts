@@ -4,7 +4,7 @@ import { makeSet, unknownInSet } from "./compare.ts";
 import { checkWalkable, inherit, spreadUnknown, WORTH_REMEMBERING } from "./marks.ts";
 import { formatNumber, parseNumber } from "./number.ts";
 import { attributeOf } from "./opaque.ts";
-import { hasAny, mayConvert, partsOf, sameType, typeOf, unify } from "./unify.ts";
+import { hasAny, isPrimitive, mayConvert, partsOf, sameType, typeOf, unify } from "./unify.ts";
 
 /** The way from the converted value down to a part of it. */
 interface Path {
@@ -35,6 +35,9 @@ function refuse(value: Value, path: Path | undefined, problem: string, remedy?: 
 
 const mismatch = (value: Value, type: Type, path: Path | undefined): never =>
   refuse(value, path, `must be ${article(type.kind)}, but is ${describeKind(value)}`);
+
+const sizeOf = (value: SequenceValue | MappingValue): number =>
+  isMapping(value) ? value.entries.size : value.items.length;
 
 const plainTypes = new WeakMap<Type, Type>();
 
@@ -75,6 +78,8 @@ function toPrimitive(value: Value, type: Type, path: Path | undefined): Value {
   return { kind: "bool", value: value.value === "true" || value.value === "1", origin, sensitive };
 }
 
+const isBareNull = (value: Value): boolean => value.kind === "null" && value.type.kind === "any";
+
 /** Converts the children of a collection, and settles which type an `any` in its element type stands for. */
 function toElements(
   container: SequenceValue | MappingValue,
@@ -92,8 +97,16 @@ function toElements(
   if (!hasAny(wanted)) return { items, element: plain(wanted) };
   const types = items.map(typeOf).filter((type: Type): boolean => type.kind !== "any");
   if (types.length === 0) return { items, element: wanted.kind === "any" ? (container.element ?? ANY) : plain(wanted) };
-  const element = unify(types) ?? refuse(container, parent, "must have elements that are all of one type");
-  return { items: convertAll(items, element), element };
+  // Beside collections a list may hold an unknown of any type, but not a bare null.
+  const hasBareNull = container.kind === "tuple" && wanted.kind === "any" && items.some(isBareNull);
+  const element = unify(types);
+  if (!element || (hasBareNull && !isPrimitive(element))) {
+    return refuse(container, parent, "must have elements that are all of one type");
+  }
+  const settled = convertAll(items, element);
+  // An `any` that an empty collection brought in gives way to what the others hold.
+  const refined = hasAny(element) ? unify(settled.map(typeOf)) : undefined;
+  return refined ? { items: convertAll(settled, refined), element: refined } : { items: settled, element };
 }
 
 function toCollection(value: Value, type: Type & { readonly element: Type }, path: Path | undefined): Value {
@@ -103,6 +116,10 @@ function toCollection(value: Value, type: Type & { readonly element: Type }, pat
   const hasElementType = value.element && plain(type.element) === type.element && sameType(value.element, type.element);
   if (value.kind === type.kind && (hasElementType || type.element.kind === "any")) return value;
   if (isMapping(value) && value.otherAttribute && type.element.kind === "any") return value;
+  // An empty list of one type is still no list of another.
+  if (value.element && !mayConvert(value.element, type.element) && sizeOf(value) === 0) {
+    refuse(value, path, "has elements of the wrong type");
+  }
   const { items, element } = toElements(value, type.element, path);
   const { origin, sensitive } = value;
   if (isMapping(value)) {
@@ -160,8 +177,7 @@ export function convert(value: Value, type: Type): Value {
   }
   checkWalkable(value);
   const children = isSequence(value) ? value.items : value.entries;
-  const size = "size" in children ? children.size : children.length;
-  if (size <= WORTH_REMEMBERING || value.sensitive) return convertAt(value, type, undefined);
+  if (sizeOf(value) <= WORTH_REMEMBERING || value.sensitive) return convertAt(value, type, undefined);
   const results = conversions.get(children) ?? new WeakMap<Type, Value>();
   conversions.set(children, results);
   const result = results.get(type) ?? convertAt(value, type, undefined);

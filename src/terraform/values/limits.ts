@@ -7,30 +7,24 @@ export const MAX_STRING_LENGTH: number = 32_000_000;
 export const MAX_VALUE_DEPTH: number = 256;
 /** Numbers lie between 1e-1000 and 1e1000, and are written with at most as many digits. */
 export const MAX_NUMBER_DIGITS: number = 1000;
+const MAX_PATTERN_LENGTH: number = 100_000;
+const MAX_YAML_LENGTH: number = 3_000_000;
+/** The YAML library needs several hundred bytes of memory for each. */
+const MAX_YAML_TOKENS: number = 1_000_000;
 
-function limit(maximum: number, describe: (maximum: string) => string): (actual: number) => void {
+type Check = (actual: number) => void;
+
+function limit(subject: string, maximum: number, unit: string): Check {
   return (actual: number): void => {
-    if (actual > maximum) throw new LimitError(describe(maximum.toLocaleString("en-US")));
+    if (actual > maximum)
+      throw new LimitError(`${subject} passes the limit of ${maximum.toLocaleString("en-US")} ${unit}`);
   };
 }
 
-export const checkCollectionSize: (size: number) => void = limit(
-  MAX_COLLECTION_SIZE,
-  (maximum: string): string => `A collection would pass the limit of ${maximum} elements`,
-);
-export const checkValueSize: (size: number) => void = limit(
-  MAX_VALUE_SIZE,
-  (maximum: string): string => `A value would pass the limit of ${maximum} elements, nested ones included`,
-);
-export const checkStringLength: (length: number) => void = limit(
-  MAX_STRING_LENGTH,
-  (maximum: string): string => `A text would pass the limit of ${maximum} characters`,
-);
-export const checkValueDepth: (depth: number) => void = limit(
-  MAX_VALUE_DEPTH,
-  (maximum: string): string => `A value is nested deeper than the limit of ${maximum} levels`,
-);
-export const checkNumberDigits: (digits: number) => void = limit(
-  MAX_NUMBER_DIGITS,
-  (maximum: string): string => `A number would pass the limit of ${maximum} digits`,
-);
+export const checkCollectionSize: Check = limit("A collection", MAX_COLLECTION_SIZE, "elements");
+export const checkValueSize: Check = limit("A value", MAX_VALUE_SIZE, "elements, nested ones included");
+export const checkStringLength: Check = limit("A text", MAX_STRING_LENGTH, "characters");
+export const checkValueDepth: Check = limit("A value", MAX_VALUE_DEPTH, "levels of nesting");
+export const checkNumberDigits: Check = limit("A number", MAX_NUMBER_DIGITS, "digits");
+export const checkPatternLength: Check = limit("A pattern", MAX_PATTERN_LENGTH, "characters");
+export const checkYamlLength: Check = limit("A YAML text", MAX_YAML_LENGTH, "characters");

@@ -1,3 +1,4 @@
+import { LazyEntries } from "../instances/lazy-entries.ts";
 import { type MappingValue, type UnknownValue, type Value, ValueError } from "../value.ts";
 
 // Resources and module calls are mappings whose entries are evaluated on use, and may not be all that they have.
@@ -19,49 +20,6 @@ export function unlistedAttributes(mapping: MappingValue): UnknownValue | undefi
   return any?.kind === "unknown" ? any : undefined;
 }
 
-/** Knows its keys, and computes an entry when it is asked for. */
-export class LazyEntries implements ReadonlyMap<string, Value> {
-  readonly #keys: ReadonlySet<string>;
-  readonly #compute: (key: string) => Value;
-
-  constructor(keys: Iterable<string>, compute: (key: string) => Value) {
-    this.#keys = new Set(keys);
-    this.#compute = compute;
-  }
-
-  get size(): number {
-    return this.#keys.size;
-  }
-
-  has(key: string): boolean {
-    return this.#keys.has(key);
-  }
-
-  get(key: string): Value | undefined {
-    return this.has(key) ? this.#compute(key) : undefined;
-  }
-
-  keys(): MapIterator<string> {
-    return this.#keys.keys();
-  }
-
-  *values(): MapIterator<Value> {
-    for (const key of this.#keys) yield this.#compute(key);
-  }
-
-  *entries(): MapIterator<[string, Value]> {
-    for (const key of this.#keys) yield [key, this.#compute(key)];
-  }
-
-  [Symbol.iterator](): MapIterator<[string, Value]> {
-    return this.entries();
-  }
-
-  forEach(visit: (value: Value, key: string, map: ReadonlyMap<string, Value>) => void): void {
-    for (const [key, value] of this) visit(value, key, this);
-  }
-}
-
 /** Merges mappings, of which some are lazy, into one that is. Later ones win. */
 export function overlay(sources: readonly MappingValue[]): MappingValue {
   const lazy = [...sources.entries()].filter(([, source]: [number, MappingValue]): boolean => !!source.otherAttribute);
@@ -76,8 +34,8 @@ export function overlay(sources: readonly MappingValue[]): MappingValue {
       if (unlisted) return unlisted;
     }
     const entry = sources[listed]?.entries.get(name);
-    if (!entry) throw new ValueError(`The object has no attribute "${name}"`);
+    if (!entry) throw new ValueError("The object has no attribute of that name");
     return entry;
   };
-  return { kind: "object", entries: new LazyEntries(lastListing.keys(), attribute), otherAttribute: attribute };
+  return { kind: "object", entries: new LazyEntries(lastListing, attribute), otherAttribute: attribute };
 }

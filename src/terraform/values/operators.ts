@@ -35,9 +35,10 @@ export function unaryOperation(operator: UnaryOperator, operand: Value): Value {
 /** Either operand can settle the result, whatever the other is. */
 function logic(decisive: boolean, left: Value, right: Value): Value {
   const operands = [convert(left, BOOL), convert(right, BOOL)];
-  if (operands.some((operand: Value): boolean => operand.kind === "bool" && operand.value === decisive)) {
-    return boolValue(decisive);
-  }
+  // Terraform takes null for false in `&&`, though it rejects it in `||`.
+  const settles = (operand: Value): boolean =>
+    operand.kind === "bool" ? operand.value === decisive : operand.kind === "null" && !decisive;
+  if (operands.some(settles)) return boolValue(decisive);
   return operands.map(present).find((operand: Value): boolean => operand.kind === "unknown") ?? boolValue(!decisive);
 }
 

@@ -167,10 +167,10 @@ const PREFERENCE: readonly Type["kind"][] = [
 ];
 
 function byPreference(left: Type, right: Type): number {
-  if ("element" in left && "element" in right && left.kind === right.kind) {
-    return byPreference(left.element, right.element);
-  }
-  return PREFERENCE.indexOf(left.kind) - PREFERENCE.indexOf(right.kind);
+  if (left.kind !== right.kind) return PREFERENCE.indexOf(left.kind) - PREFERENCE.indexOf(right.kind);
+  const others = partsOf(right);
+  const orders = partsOf(left).map((part: Type, index: number): number => byPreference(part, others[index] ?? part));
+  return orders.find(Boolean) ?? 0;
 }
 
 function unifyDistinct(types: readonly Type[]): Type | undefined {
