@@ -54,8 +54,12 @@ export function undeclaredItems(estate: Estate, { losses, renames }: NextApply, 
 /** Tags change too often to be pinned, and details that need a call of their own are not always read. */
 const PINNED_ATTRIBUTES = ["path", "policy", "assume_role_policy", "permissions_boundary", "permissions", "disabled"];
 
-function pinnedOf({ attributes = {} }: Item, risk: Risk | undefined): unknown {
-  return [risk, ...PINNED_ATTRIBUTES.map((name: string): string | undefined => attributes[name])];
+function pinnedOf(item: Item, risk: Risk | undefined): unknown {
+  // An object's risk comes from its grants, which are findings of their own.
+  return [
+    isGrant(item) && risk,
+    ...PINNED_ATTRIBUTES.map((name: string): string | undefined => item.attributes?.[name]),
+  ];
 }
 
 const ADOPT = "Remove it, or declare it: `iam-drift import --adopt NAME` writes the code.";

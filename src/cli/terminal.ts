@@ -26,7 +26,7 @@ export class Terminal {
     for (const stream of [process.stdout, process.stderr]) stream.on("error", (): void => {});
     // Files are written in one synchronous step, so with a handler a signal never lands in the middle of one.
     for (const [signal, code] of Object.entries(SIGNAL_EXIT_CODES))
-      process.on(signal, (): Promise<never> => this.leave(code));
+      process.on(signal, (): void => void this.leave(code));
   }
 
   static async open(): Promise<Terminal> {
