@@ -51,7 +51,9 @@ describe("addresses", () => {
       key,
     });
     fc.assert(
-      fc.property(addresses, (address) => void expect(parseAddress(formatAddress(address))).toEqual(address)),
+      fc.property(addresses, (address) => {
+        expect(parseAddress(formatAddress(address))).toEqual(address);
+      }),
       { seed: 1, numRuns: 2000 },
     );
   });

@@ -72,7 +72,7 @@ class Collector {
 
   private visitResource(expansion: ResourceExpansion, found: Found): void {
     const members = expansion.members();
-    found.blocks.push(expansion.block);
+    found.blocks.push({ ...expansion.block, sample: (): Resource => expansion.sample(NO_INSTANCE) });
     if ("reason" in members) {
       const reason = this.needed(members, expansion.module);
       found.gaps.push({ address: expansion.address, reason, samples: [expansion.sample(members)], providers: [] });

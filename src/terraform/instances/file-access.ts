@@ -81,7 +81,7 @@ export class FileAccess {
   /** The text may be a secret, so a fault in it is reported at the call, and without the names that it holds. */
   render(text: string, variables: ReadonlyMap<string, Value>, path: string | undefined): Value {
     const resolve = (node: ReferenceNode): never => {
-      throw new MissingName(`The template has no variable "${node.name}"`, node, node.name, variables.keys());
+      throw new MissingName(`No variable "${node.name}" is passed`, node, node.name, variables.keys());
     };
     const call = (node: CallNode, values: readonly Value[]): Value => this.call(node, values);
     let scope = scopeOf({ evaluator: this.evaluator, isConstant: false, invariants: new Map(), resolve, call });
