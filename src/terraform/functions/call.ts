@@ -95,7 +95,8 @@ export function invoke(name: string, definition: Definition, args: readonly Valu
   checkCount(name, definition, args.length);
   const inputs = mapArguments(name, definition, args, toParameterType);
   const unknown = blockingUnknown(definition, inputs);
-  const show = (text: string): string => (inputs.some(isSensitive) ? "(sensitive)" : JSON.stringify(text));
+  const show = (text: string): string =>
+    inputs.some((input: Value): boolean => evaluatedContents(input).sensitive) ? "(sensitive)" : JSON.stringify(text);
   const result = unknown
     ? spreadUnknown(unknown, definition.returns)
     : run(name, definition, { context, inputs, show });

@@ -1,7 +1,7 @@
 import { ANY, type AttributeType, STRING } from "../type.ts";
 import { objectValue, type Value } from "../value.ts";
 import { encodeJson, parseJson } from "../values/json.ts";
-import { checkCollectionSize, checkValueSize } from "../values/limits.ts";
+import { checkDocumentSize } from "../values/limits.ts";
 import { anythingOrNull, type Call, define, type Definitions, fail, listValue, text, textValue } from "./definition.ts";
 import { loadCsv } from "./libraries.cjs";
 import { decodeYaml } from "./yaml-decode.ts";
@@ -9,18 +9,13 @@ import { encodeYaml } from "./yaml-encode.ts";
 
 function readRecords(written: string): string[][] {
   const { parse, CsvError } = loadCsv();
-  let [rows, cells] = [0, 0];
-  const count = (record: string[]): string[] => {
-    checkCollectionSize(rows++);
-    checkValueSize((cells += record.length + 1));
-    return record;
-  };
+  const separators = /[,\n]/g;
+  for (let count = 1; separators.test(written); count++) checkDocumentSize(count);
   try {
     // Go drops the CR of each CRLF, inside quotes too.
     return parse(written.replace(/\r(?=\n|$)/g, ""), {
       record_delimiter: "\n",
       skip_empty_lines: true,
-      on_record: count,
     });
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;

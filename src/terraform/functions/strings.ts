@@ -24,7 +24,7 @@ const SEGMENTER_WINDOW: number = 256;
 
 /** What Terraform counts as characters: grapheme clusters. In most names each is one code unit. */
 export function characters(value: string): string | readonly string[] {
-  if (!/[\r\u0300-\uffff]/.test(value)) return value;
+  if (!/[^\t\n -\u02ff]/.test(value)) return value;
   segmenter ??= new Intl.Segmenter();
   const clusters: string[] = [];
   // Node copies the whole input for each segment, so it is given a window at a time.

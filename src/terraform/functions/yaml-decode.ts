@@ -12,7 +12,7 @@ import {
   type Value,
 } from "../value.ts";
 import { convert } from "../values/convert.ts";
-import { checkValueDepth, checkValueSize, checkYamlLength } from "../values/limits.ts";
+import { checkDocumentSize, checkValueDepth, checkValueSize } from "../values/limits.ts";
 import { checkWalkable } from "../values/marks.ts";
 import { parseNumber, toNumeric } from "../values/number.ts";
 import { type Call, fail, type Result, textValue } from "./definition.ts";
@@ -117,8 +117,22 @@ function syntaxFailure(written: string, { code, message, pos: [at] }: YAMLError,
   return fail(`The YAML is not valid at line ${line} (${code.toLowerCase().replaceAll("_", " ")})`);
 }
 
+/** The lexer keeps nothing, so it can tell whether the parser's tree would fit in memory. */
+function checkLimits(written: string): void {
+  const { Lexer } = loadYaml();
+  let [count, brackets, indicatorsInLine] = [0, 0, 0];
+  for (const token of new Lexer().lex(written)) {
+    if (token === "[" || token === "{") brackets++;
+    else if (token === "]" || token === "}") brackets = Math.max(0, brackets - 1);
+    else if (brackets === 0 && (token === "-" || token === "?" || token === ":")) indicatorsInLine++;
+    else if (token.includes("\n")) indicatorsInLine = 0;
+    checkDocumentSize(++count);
+    checkValueDepth(brackets + indicatorsInLine);
+  }
+}
+
 export function decodeYaml(written: string, call: Call): Result {
-  checkYamlLength(written.length);
+  checkLimits(written);
   const options = { schema: "failsafe", uniqueKeys: false, prettyErrors: false };
   const { contents, errors } = loadYaml().parseDocument(written, options);
   const error = errors.find(({ message }: YAMLError): boolean => !message.startsWith("Comments must be separated"));

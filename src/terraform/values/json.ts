@@ -10,7 +10,7 @@ import {
   ValueError,
 } from "../value.ts";
 import { sortedKeys } from "./compare.ts";
-import { checkCollectionSize, checkStringLength, checkValueDepth, checkValueSize } from "./limits.ts";
+import { checkDocumentSize, checkStringLength, checkValueDepth } from "./limits.ts";
 import { checkWalkable } from "./marks.ts";
 import { approximate, formatNumber, parseNumber, toNumeric } from "./number.ts";
 
@@ -104,11 +104,11 @@ export function parseJson(text: string): Value {
     }
   }
 
-  function readMembers(close: string, readMember: (first: string) => number): void {
+  function readMembers(close: string, readMember: (first: string) => unknown): void {
     let first = next();
     if (first === close) return;
     for (; ; first = next()) {
-      checkCollectionSize(readMember(first));
+      readMember(first);
       const separator = next();
       if (separator === close) return;
       if (separator !== ",") fail();
@@ -116,7 +116,7 @@ export function parseJson(text: string): Value {
   }
 
   function read(first: string, depth: number): Value {
-    checkValueSize(++size);
+    checkDocumentSize(++size);
     if (first === '"') return stringValue(readString());
     if (first === "null") return NULL;
     if (first === "true" || first === "false") return boolValue(first === "true");
@@ -128,10 +128,10 @@ export function parseJson(text: string): Value {
       return tupleValue(items);
     }
     const entries = new Map<string, Value>();
-    readMembers("}", (start: string): number => {
+    readMembers("}", (start: string): void => {
       const key = start === '"' ? readString() : fail();
       if (next() !== ":") fail();
-      return entries.set(key, read(next(), depth + 1)).size;
+      entries.set(key, read(next(), depth + 1));
     });
     return objectValue(entries);
   }

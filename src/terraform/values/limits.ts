@@ -3,14 +3,14 @@ import { LimitError } from "../value.ts";
 export const MAX_COLLECTION_SIZE: number = 1_000_000;
 /** Counts every element at every level, as often as it occurs. */
 export const MAX_VALUE_SIZE: number = 4_000_000;
-export const MAX_STRING_LENGTH: number = 32_000_000;
+export const MAX_STRING_LENGTH: number = 8_000_000;
+const MAX_VALUE_TEXT: number = 100_000_000;
 export const MAX_VALUE_DEPTH: number = 256;
 /** Numbers lie between 1e-1000 and 1e1000, and are written with at most as many digits. */
 export const MAX_NUMBER_DIGITS: number = 1000;
 const MAX_PATTERN_LENGTH: number = 100_000;
-const MAX_YAML_LENGTH: number = 3_000_000;
-/** The YAML library needs several hundred bytes of memory for each. */
-const MAX_YAML_TOKENS: number = 1_000_000;
+/** Values in one JSON or CSV text, and tokens in a YAML text. Each takes up to a few hundred bytes. */
+const MAX_DOCUMENT_PARTS: number = 1_000_000;
 
 type Check = (actual: number) => void;
 
@@ -24,7 +24,8 @@ function limit(subject: string, maximum: number, unit: string): Check {
 export const checkCollectionSize: Check = limit("A collection", MAX_COLLECTION_SIZE, "elements");
 export const checkValueSize: Check = limit("A value", MAX_VALUE_SIZE, "elements, nested ones included");
 export const checkStringLength: Check = limit("A text", MAX_STRING_LENGTH, "characters");
+export const checkValueText: Check = limit("A value", MAX_VALUE_TEXT, "characters in all");
 export const checkValueDepth: Check = limit("A value", MAX_VALUE_DEPTH, "levels of nesting");
 export const checkNumberDigits: Check = limit("A number", MAX_NUMBER_DIGITS, "digits");
 export const checkPatternLength: Check = limit("A pattern", MAX_PATTERN_LENGTH, "characters");
-export const checkYamlLength: Check = limit("A YAML text", MAX_YAML_LENGTH, "characters");
+export const checkDocumentSize: Check = limit("A document", MAX_DOCUMENT_PARTS, "parts");

@@ -1,7 +1,7 @@
 import type { Range } from "../../hcl/source.ts";
 import { ANY, type Type } from "../type.ts";
 import { isMapping, isSequence, type Marks, type UnknownValue, type Value } from "../value.ts";
-import { checkStringLength, checkValueDepth, checkValueSize } from "./limits.ts";
+import { checkValueDepth, checkValueSize, checkValueText } from "./limits.ts";
 import { unlistedAttributes } from "./opaque.ts";
 
 /** What a collection holds at any depth. */
@@ -87,7 +87,7 @@ export function isSensitive(value: Value): boolean {
 export function checkWalkable(value: Value): void {
   const { elements, characters } = evaluatedContents(value);
   checkValueSize(elements);
-  checkStringLength(characters);
+  checkValueText(characters);
 }
 
 export function markSensitive<Marked extends Value>(value: Marked, sensitive: boolean | undefined): Marked {

@@ -105,7 +105,7 @@ function inFloats(operator: ArithmeticOperator, left: Fraction, right: Fraction)
 }
 
 export function arithmetic(operator: ArithmeticOperator, left: Numeric, right: Numeric): Numeric {
-  if (operator === "%" && right === 0) return left;
+  if (operator === "%" && (left === 0 || right === 0)) return left;
   if (typeof left === "number" && typeof right === "number") {
     const result = inDoubles(operator, left, right);
     if (Number.isSafeInteger(result)) return result;

@@ -95,14 +95,16 @@ test.each<[string, string, ...unknown[]]>([
   ["a long replacement", "replace", "a".repeat(1000), "a", megabyte],
   ["a long replacement of a pattern", "replace", "a".repeat(1000), "/a/", megabyte],
   ["a wide field", "format", "%999999999999s", "a"],
-  ["many wide fields", "formatlist", "%9999999s", thousand],
+  ["many wide fields", "formatlist", "%999999s", thousand],
   ["a deep indentation", "indent", 1_000_000, "\n".repeat(1000)],
   ["too many parts", "split", "x", megabyte],
   ["an absurd exponent", "tonumber", "1e999999999"],
   ["deep JSON", "jsondecode", "[".repeat(100_000)],
   ["deep YAML", "yamldecode", "[".repeat(5000) + "]".repeat(5000)],
+  ["deep YAML without brackets", "yamldecode", "- ".repeat(5000)],
+  ["CSV with too many cells", "csvdecode", ",".repeat(1_000_001)],
   ["YAML whose aliases double at each level", "yamldecode", ["k0: &k0 [a]", ...aliases].join("\n")],
-  ["a small archive of a large text", "base64gunzip", gzipSync(Buffer.alloc(40_000_000)).toString("base64")],
+  ["a small archive of a large text", "base64gunzip", gzipSync(Buffer.alloc(9_000_000)).toString("base64")],
 ])("%s is refused as past a limit", (_, name, ...args) => {
   expect(() => call(name, ...args)).toThrow(LimitError);
 });
