@@ -3,6 +3,7 @@ import { departed, withStatus } from "../audit/history.ts";
 import type { Traced } from "../audit/traced.ts";
 import type { Diagnostic } from "../hcl/diagnostic.ts";
 import type { Configured, DeclaredItem } from "../model/declaration.ts";
+import { IamDriftError } from "../model/error.ts";
 import type { Finding, Subject } from "../model/finding.ts";
 import { isGrant, type Item } from "../model/item.ts";
 import type { Report, Unchecked } from "../model/report.ts";
@@ -43,6 +44,9 @@ function markUnchecked(unchecked: readonly Unchecked[], earlier: readonly Unchec
 
 /** Audits live IAM against the configuration. */
 export async function check(options: CheckOptions = {}): Promise<Report> {
+  if (options.failOnNew && options.since === undefined) {
+    throw new IamDriftError("usage", "--fail-on-new needs an earlier run to compare with.", "Add --since and --save.");
+  }
   const url = options.notify ? webhookUrl() : undefined;
   const run = await startRun(options, "online");
   const judgement = await judge(

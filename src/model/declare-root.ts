@@ -75,15 +75,16 @@ function blindSpotsOf(gap: Gap, context: RootContext): readonly BlindSpot[] {
   return patterns.map((pattern: Pattern): BlindSpot => unknownSpot(pattern, gap.reason, gap));
 }
 
+/** A block with no instance still asks for undeclared objects of its kind, so where it points must be known. */
 function kindsOf(
   configuration: Configuration,
   configured: readonly Configured[],
   context: RootContext,
-): readonly Pattern[] {
+): Pick<DeclaredRoot, "kinds" | "blindSpots"> {
   const kinds = new Map<string, Pattern>();
-  const add = ({ cloud, type, scope }: Pattern): void => {
-    if (scope !== undefined) kinds.set(patternKey({ cloud, type, scope }), { cloud, type, scope });
-  };
+  const blindSpots: BlindSpot[] = [];
+  const add = ({ cloud, type, scope }: Pattern): void =>
+    void kinds.set(patternKey({ cloud, type, scope }), { cloud, type, scope });
   const expanded = new Set<string>();
   for (const { type, resource, items } of configured) {
     const identity = items[0]?.identity;
@@ -92,12 +93,18 @@ function kindsOf(
     if ("name" in identity) add({ cloud: type.cloud, ...identity });
   }
   for (const block of configuration.blocks) {
-    if (expanded.has(block.address)) continue;
-    const type = context.types.get(block.type)!;
-    const { object } = type.effects(blankInstance(block));
-    if (object) add(patternOfSpec(type.cloud, object));
+    const entry = context.types.get(block.type)!;
+    const { cloud } = entry;
+    const blank = expanded.has(block.address) ? undefined : entry.effects(blankInstance(block)).object;
+    if (!blank) continue;
+    const { type, scope } = (block.sample && entry.effects(block.sample()).object) ?? blank;
+    // A project that only an instance could name leaves nothing to look at. A provider that cannot be placed does.
+    const providerIsUnknown =
+      scope.kind === "unknown" && blank.scope.kind === "unknown" && scope.reason === blank.scope.reason;
+    if (scope.kind === "string") add({ cloud, type, scope: scope.value });
+    else if (providerIsUnknown) blindSpots.push(unknownSpot({ cloud, type }, scope.reason, block));
   }
-  return [...kinds.values()];
+  return { kinds: [...kinds.values()], blindSpots };
 }
 
 /** Reduces a root's instances, and those that its state records, to the model. */
@@ -142,9 +149,11 @@ export function declareRoot(configuration: Configuration, context: RootContext):
   );
 
   const destroyed = recorded?.filter(({ resource }: Recorded): boolean => resource.fate === "destroyed") ?? [];
+  const { kinds, blindSpots: unplaced } = kindsOf(configuration, configured, context);
   const blindSpots = [
+    ...unplaced,
     ...configuration.gaps.flatMap((gap: Gap): readonly BlindSpot[] => blindSpotsOf(gap, context)),
     ...[...configured, ...destroyed].flatMap(({ blindSpots: own }: Configured | Recorded): readonly BlindSpot[] => own),
   ];
-  return { path: root, configured, recorded, blindSpots, kinds: kindsOf(configuration, configured, context), secrets };
+  return { path: root, configured, recorded, blindSpots, kinds, secrets };
 }

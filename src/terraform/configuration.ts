@@ -22,6 +22,8 @@ export interface ResourceBlock {
    */
   readonly positional: Range | undefined;
   readonly ignoreChanges: "all" | readonly AttributePath[];
+  /** In `Configuration.blocks`: what any instance would be, with `each` and `count` unknown. */
+  readonly sample?: (() => Resource) | undefined;
 }
 
 export interface ResourceInstance extends Resource {

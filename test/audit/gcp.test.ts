@@ -149,3 +149,14 @@ test("for any members, bindings and live grants, each grant has exactly the find
   );
   await fc.assert(property, { seed: 21, numRuns: 120 });
 });
+
+test("a block with no instance still asks for the undeclared accounts of its own project", async () => {
+  const { dir, cloud } = await workspace({
+    "main.tf": `resource "google_service_account" "a" {\n for_each = {}\n account_id = each.key\n project = "other-one"\n}\n`,
+  });
+  cloud.serviceAccount("in-default");
+  cloud.serviceAccount("stranger", { project: "other-one" });
+  expect(brief((await check({ cwd: dir })).findings)).toEqual([
+    "medium unmanaged stranger@other-one.iam.gserviceaccount.com",
+  ]);
+});

@@ -1,0 +1,3 @@
+people = {
+  ana = { groups = ["dev","ops"] }
+}

@@ -1,0 +1,36 @@
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { expect, test } from "vitest";
+import { TYPES_PAGE, typesPage } from "../../scripts/type-table.ts";
+
+const ROOT = join(import.meta.dirname, "../..");
+const PAGES = [
+  "README.md",
+  ...readdirSync(join(ROOT, "docs"))
+    .filter((name) => name.endsWith(".md"))
+    .map((name) => `docs/${name}`),
+];
+const read = (path: string) => readFileSync(join(ROOT, path), "utf8");
+
+test("the table of types is the one that the entries give", () => {
+  expect(readFileSync(TYPES_PAGE, "utf8")).toBe(typesPage());
+});
+
+test("every link leads to a file, and the README links every page", () => {
+  const broken = PAGES.flatMap((page) =>
+    [...read(page).matchAll(/\]\((?!https?:|#)([^)#]+)/g)]
+      .map(([, target]) => join(dirname(page), target!))
+      .filter((path) => !existsSync(join(ROOT, path))),
+  );
+  expect(broken).toEqual([]);
+  expect(PAGES.slice(1).filter((page) => !read("README.md").includes(`(${page})`))).toEqual([]);
+});
+
+test("every flag is documented", () => {
+  const code = readdirSync(join(ROOT, "src/cli"))
+    .map((name) => read(`src/cli/${name}`))
+    .join("");
+  const flags = [...code.matchAll(/[oO]ption\(\s*"(--[a-z-]+)/g)].map(([, flag]) => flag!);
+  expect(flags.length).toBeGreaterThan(20);
+  expect(flags.filter((flag) => !read("docs/commands.md").includes(`\`${flag}`))).toEqual([]);
+});
