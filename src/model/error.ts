@@ -1,7 +1,7 @@
 import type { Diagnostic } from "../hcl/diagnostic.ts";
 
 export type ErrorCode =
-  "usage" | "configuration" | "file" | "state" | "credentials" | "wrong-account" | "nothing-to-check" | "cloud";
+  "usage" | "configuration" | "file" | "state" | "credentials" | "wrong-account" | "nothing-to-check";
 
 /** The run could not be made. The message names the cause, and is safe to print. */
 export class IamDriftError extends Error {
