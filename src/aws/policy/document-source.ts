@@ -40,28 +40,50 @@ function sortedObject<T>(entries: Iterable<readonly [string, T]>): Record<string
   return sorted.length > 0 ? Object.fromEntries(sorted) : undefined;
 }
 
-function principalsOf(blocks: Value, expand: Expand): unknown {
-  const byType = new Map<string, string[]>();
-  for (const block of elementsOf(blocks)) {
-    const type = stringOf(attributeOf(block, "type"));
-    byType.set(type, [
-      ...(byType.get(type) ?? []),
-      ...descending(stringsOf(attributeOf(block, "identifiers")).map(expand)),
-    ]);
+/**
+ * Equal blocks count once, as they form a set. The provider orders the others by a hash, and this keeps them as
+ * written, so the values of blocks that merge can come in another order, which means the same.
+ */
+function distinctBlocks<T>(blocks: Value, read: (block: Value) => T): readonly T[] {
+  return [
+    ...new Map(
+      elementsOf(blocks)
+        .map(read)
+        .map((each: T): [string, T] => [JSON.stringify(each), each]),
+    ).values(),
+  ];
+}
+
+type Principals = readonly [type: string, identifiers: string | readonly string[]];
+
+function renderPrincipals(all: readonly Principals[]): unknown {
+  if (all.length === 1 && all[0]![0] === "*" && listed(all[0]![1]).join() === "*") return "*";
+  const byType = new Map<string, unknown>();
+  for (const [type, identifiers] of all) {
+    const own = typeof identifiers === "string" ? identifiers : descending(identifiers);
+    byType.set(type, byType.has(type) ? [...listed(byType.get(type)), ...listed(own)] : own);
   }
-  if (elementsOf(blocks).length === 1 && byType.get("*")?.join() === "*") return "*";
-  return sortedObject(
-    [...byType].map(([type, values]: [string, string[]]): [string, unknown] => [type, oneOrMany(values) ?? []]),
-  );
+  return sortedObject(byType);
+}
+
+function principalsOf(blocks: Value, expand: Expand): unknown {
+  const read = (block: Value): Principals => [
+    stringOf(attributeOf(block, "type")),
+    oneOrMany(stringsOf(attributeOf(block, "identifiers")).map(expand)) ?? [],
+  ];
+  return renderPrincipals(distinctBlocks(blocks, read));
 }
 
 function conditionsOf(blocks: Value, expand: Expand): unknown {
+  const read = (block: Value): string[] => [
+    stringOf(attributeOf(block, "test")),
+    stringOf(attributeOf(block, "variable")),
+    ...stringsOf(attributeOf(block, "values")).map(expand),
+  ];
   const tests = new Map<string, Map<string, unknown>>();
-  for (const block of elementsOf(blocks)) {
-    const [test, variable] = [stringOf(attributeOf(block, "test")), stringOf(attributeOf(block, "variable"))];
+  for (const [test = "", variable = "", ...own] of distinctBlocks(blocks, read)) {
     const variables = tests.get(test) ?? new Map<string, unknown>();
-    const values = [...listed(variables.get(variable)), ...stringsOf(attributeOf(block, "values")).map(expand)];
-    tests.set(test, variables.set(variable, oneOrMany(values) ?? []));
+    tests.set(test, variables.set(variable, oneOrMany([...listed(variables.get(variable)), ...own]) ?? []));
   }
   return sortedObject(
     [...tests].map(([test, variables]: [string, Map<string, unknown>]): [string, unknown] => [
@@ -99,15 +121,27 @@ function mergedConditions(element: unknown): unknown {
   return sortedObject(tests);
 }
 
+function mergedPrincipals(element: unknown): unknown {
+  if (!isJsonObject(element)) return element && "*";
+  return renderPrincipals(
+    Object.entries(element).map(([type, identifiers]: [string, unknown]): Principals => [
+      type,
+      typeof identifiers === "string" ? identifiers : listed(identifiers).map(String),
+    ]),
+  );
+}
+
 function parseMerged(text: string, argument: string): Document {
   const document = parseJsonObject(text);
-  const statements = document?.Statement ?? [];
-  if (!document || !Array.isArray(statements) || !statements.every(isJsonObject)) {
-    throw new ValueError(`An element of ${argument} is not a policy document whose "Statement" is a list`);
+  const statements = listed(document?.Statement);
+  if (!document || !statements.every(isJsonObject)) {
+    throw new ValueError(`An element of ${argument} is not a policy document`);
   }
   const field = (value: unknown): string => (typeof value === "string" ? value : "");
   const merged = (statement: JsonObject): JsonObject => ({
     ...statement,
+    Principal: mergedPrincipals(statement.Principal),
+    NotPrincipal: mergedPrincipals(statement.NotPrincipal),
     Condition: mergedConditions(statement.Condition),
   });
   return { version: field(document.Version), id: field(document.Id), statements: statements.map(merged) };

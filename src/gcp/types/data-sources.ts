@@ -33,7 +33,13 @@ function bindingsOf(blocks: Value): readonly object[] {
     for (const member of stringsIn(block, "members")) members.push(member);
     merged.set(key, members);
   }
-  return [...merged.keys()].sort(compareKeys).map((key: string): object => {
+  const rank = (key: string): string => {
+    const [role, conditionKey = ""] = key.split("\0");
+    const { expression = "", title = "", description = "" } = parseCondition(conditionKey) ?? {};
+    return [role, expression, title, description].join("\0");
+  };
+  const keys = [...merged.keys()].sort((one: string, other: string): number => compareKeys(rank(one), rank(other)));
+  return keys.map((key: string): object => {
     const [role, conditionKey = ""] = key.split("\0");
     const given = Object.entries(parseCondition(conditionKey) ?? {}).filter(
       ([, text]: [string, unknown]): boolean => text !== "",
