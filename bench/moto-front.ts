@@ -1,0 +1,76 @@
+import { once } from "node:events";
+import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
+import type { AddressInfo } from "node:net";
+import { text } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
+
+const LISTING = "GetAccountAuthorizationDetails";
+const PAGE_SIZE = 100;
+
+/** Each user of a listing, as XML. Members nest, so only those at the top count. */
+function usersIn(listing: string): string[] {
+  const list = listing.slice(listing.indexOf("<UserDetailList>"), listing.indexOf("</UserDetailList>"));
+  const users: string[] = [];
+  let depth = 0;
+  for (const piece of list.split(/(?=<member>)|(?<=<\/member>)/).slice(1)) {
+    if (piece.startsWith("<member>") && depth++ === 0) users.push("");
+    if (depth > 0) users[users.length - 1] += piece;
+    if (piece.endsWith("</member>")) depth--;
+  }
+  return users;
+}
+
+/** Stands before moto to count calls, delay them, and split its one-page listing as AWS would. */
+export class MotoFront {
+  url = "";
+  calls = 0;
+  latencyMs = 0;
+  readonly #moto: string;
+  readonly #server: Server = createServer(
+    (request: IncomingMessage, response: ServerResponse): void => void this.#serve(request, response),
+  );
+  #listing = "";
+  #users: readonly string[] = [];
+
+  constructor(moto: string) {
+    this.#moto = moto;
+  }
+
+  async start(): Promise<void> {
+    await once(this.#server.listen(0, "127.0.0.1"), "listening");
+    this.url = `http://127.0.0.1:${(this.#server.address() as AddressInfo).port}`;
+  }
+
+  stop(): void {
+    this.#server.close().closeAllConnections();
+  }
+
+  async #serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    this.calls++;
+    const body = await text(request);
+    if (this.latencyMs > 0) await sleep(this.latencyMs);
+    const parameters = new URLSearchParams(body);
+    const offset = Number(parameters.get("Marker"));
+    if (offset === 0) {
+      const headers = {
+        authorization: request.headers.authorization ?? "",
+        "content-type": "application/x-www-form-urlencoded",
+      };
+      const reply = await fetch(this.#moto, { method: "POST", headers, body });
+      const xml = await reply.text();
+      if (parameters.get("Action") !== LISTING)
+        return void response.writeHead(reply.status, { "content-type": "text/xml" }).end(xml);
+      this.#listing = xml;
+      this.#users = usersIn(xml);
+    }
+    response.writeHead(200, { "content-type": "text/xml" }).end(this.#page(offset));
+  }
+
+  /** Pages of users, then one of everything else. */
+  #page(offset: number): string {
+    if (offset >= this.#users.length) return this.#listing.replace(/<UserDetailList>.*<\/UserDetailList>/s, "");
+    const users = `<UserDetailList>${this.#users.slice(offset, offset + PAGE_SIZE).join("")}</UserDetailList>`;
+    const more = `<IsTruncated>true</IsTruncated><Marker>${offset + PAGE_SIZE}</Marker>`;
+    return `<${LISTING}Response><${LISTING}Result>${users}${more}</${LISTING}Result></${LISTING}Response>`;
+  }
+}
