@@ -7,7 +7,11 @@ export class Problem extends Error {
   readonly range: Range;
 
   constructor(summary: string, remedy: string | undefined, range: Range) {
+    // No stack is ever shown, and `try` makes these by the thousand.
+    const { stackTraceLimit } = Error;
+    Error.stackTraceLimit = 0;
     super(summary);
+    Error.stackTraceLimit = stackTraceLimit;
     this.remedy = remedy;
     this.range = range;
   }

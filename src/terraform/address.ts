@@ -1,4 +1,5 @@
 import { parseExpression } from "../hcl/parse.ts";
+import { quote } from "../hcl/print.ts";
 import { Problem } from "../hcl/problem.ts";
 import { type Expression, type Step, unwrap } from "../hcl/syntax.ts";
 
@@ -26,26 +27,10 @@ export interface Target {
   readonly resource: ResourceStep | undefined;
 }
 
-const NEEDS_ESCAPE = /["\\]|[$%](?=\{)|[^\p{L}\p{M}\p{N}\p{P}\p{S} ]/gu;
-const ESCAPES: Readonly<Record<string, string>> = {
-  "\n": "\\n",
-  "\r": "\\r",
-  "\t": "\\t",
-  '"': '\\"',
-  "\\": "\\\\",
-  $: "$$",
-  "%": "%%",
-};
-
-function escape(character: string): string {
-  const code = character.codePointAt(0)!.toString(16);
-  return ESCAPES[character] ?? (code.length > 4 ? `\\U${code.padStart(8, "0")}` : `\\u${code.padStart(4, "0")}`);
-}
-
 /** `["ana"]`, `[0]` or nothing. */
 export function formatKey(key: InstanceKey): string {
   if (key === undefined) return "";
-  return typeof key === "number" ? `[${key}]` : `["${key.replace(NEEDS_ESCAPE, escape)}"]`;
+  return `[${typeof key === "number" ? key : quote(key)}]`;
 }
 
 /** Each step ends in a dot, so the root module's prefix is empty. */

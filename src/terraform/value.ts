@@ -38,6 +38,8 @@ export type SequenceValue = Marks & {
   readonly items: readonly Value[];
   /** Lists and sets only. */
   readonly element?: Type | undefined;
+  /** A tuple of nested blocks, as they are written. */
+  readonly isBlocks?: true | undefined;
 };
 
 /** `entries` is in no particular order; Terraform iterates in key order. */

@@ -18,6 +18,17 @@ describe("resources", () => {
     expect(jsonOf("x_user.u.unique_id", tree)).toMatch(/^unknown: x_user.u.unique_id/);
   });
 
+  test("without a schema, what a nested block does not set comes from state or is unknown, even to try", () => {
+    const tree = 'resource "x_server" "s" {\n network {\n name = "n"\n ip = null\n nat {}\n }\n}';
+    const parts = ["[0].name", ".name", "[0].ip", "[0].nat[0].ip"].map(
+      (steps) => `try(x_server.s.network${steps}, "no")`,
+    );
+    const state = stateWith({ "x_server.s": { network: [{ name: "old", ip: "inner", nat: [{ ip: "outer" }] }] } });
+    const unknown = expect.stringMatching(/^unknown/) as string;
+    expect(parts.map((part) => jsonOf(part, tree))).toEqual(["n", "n", unknown, unknown]);
+    expect(parts.map((part) => jsonOf(part, tree, { state }))).toEqual(["n", "n", "inner", "outer"]);
+  });
+
   test("whole resources and modules stay lazy, so that no false cycle arises", () => {
     const tree = {
       "main.tf": hcl`

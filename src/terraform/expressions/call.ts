@@ -1,8 +1,9 @@
 import { Problem } from "../../hcl/problem.ts";
 import { type CallNode, descendantsOf, type Expression } from "../../hcl/syntax.ts";
+import { readType } from "../load/type-constraint.ts";
 import { BOOL } from "../type.ts";
 import { boolValue, isMapping, isSequence, type Value, ValueError } from "../value.ts";
-import { describeKind } from "../values/convert.ts";
+import { convert, describeKind } from "../values/convert.ts";
 import { evaluatedContents, inherit, markSensitive, spreadUnknown } from "../values/marks.ts";
 import { evaluate } from "./evaluate.ts";
 import { isPosition, OriginChoice, positionAt } from "./origin.ts";
@@ -32,6 +33,12 @@ function evaluateCan(node: CallNode, scope: Scope): Value {
   return unknown ? spreadUnknown(unknown, BOOL) : boolValue(true);
 }
 
+function evaluateConvert(node: CallNode, scope: Scope): Value {
+  const [value, type, extra] = node.arguments;
+  if (!value || !type || extra) throw new ValueError("convert() takes a value and a type");
+  return convert(evaluate(value, scope), readType(type, scope.namespace.evaluator));
+}
+
 function sizeOf(value: Value): number {
   if (isSequence(value)) return value.items.length;
   if (isMapping(value)) return value.entries.size;
@@ -47,6 +54,9 @@ function countsPositions(node: CallNode): boolean {
 /** Their result is one of their inputs, or a part of one, and already has the right origin. */
 const SELECTORS: ReadonlySet<string> = new Set(["lookup", "element", "coalesce", "one", "max", "min"]);
 
+/** Their cost does not grow with their input, once it has been indexed. */
+const LOOK_UPS: ReadonlySet<string> = new Set(["length", "contains", "index"]);
+
 export function evaluateCall(node: CallNode, scope: Scope): Value {
   const { namespace } = scope;
   const { evaluator } = namespace;
@@ -54,6 +64,7 @@ export function evaluateCall(node: CallNode, scope: Scope): Value {
   if (namespace.isConstant) return namespace.call(node, []);
   if (name === "try") return evaluateTry(node, scope);
   if (name === "can") return evaluateCan(node, scope);
+  if (name === "convert") return evaluateConvert(node, scope);
 
   const choice = new OriginChoice(node);
   let values = node.arguments.map((argument: Expression): Value => {
@@ -74,7 +85,8 @@ export function evaluateCall(node: CallNode, scope: Scope): Value {
   const result = namespace.call(node, values);
   const { origin } = choice;
   if (SELECTORS.has(name)) return result;
-  evaluator.spend(sizeOf(result) >> 1);
+  evaluator.spend(sizeOf(result));
+  if (!LOOK_UPS.has(name)) for (const value of values) evaluator.spend(sizeOf(value) >> 2);
   if (isSequence(result) && countsPositions(node)) {
     const position = positionAt(node);
     return { ...result, items: result.items.map((item: Value): Value => ({ ...item, origin: position })) };

@@ -18,11 +18,11 @@ import { OriginChoice } from "./origin.ts";
 import { boundValue, type Scope } from "./scope.ts";
 import { applySteps } from "./steps.ts";
 
-/** Throws `Problem`. */
+/** Steps are weighed by their rough cost in time and memory. Throws `Problem`. */
 export function evaluate(node: Expression, scope: Scope): Value {
   const { evaluator } = scope.namespace;
   try {
-    evaluator.spend(1);
+    evaluator.spend(node.kind === "binary" || node.kind === "call" || node.kind === "object" ? 10 : 1);
     if (++evaluator.depth > MAX_DEPTH) {
       throw new LimitError(`Expressions, with those that they refer to, nest deeper than the limit of ${MAX_DEPTH}`);
     }

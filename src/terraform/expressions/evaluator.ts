@@ -7,6 +7,7 @@ import { LimitError, type UnknownReason, unknownValue, type UnknownValue, type V
 /** Expressions inside expressions, counted through every local, variable and resource that they refer to. */
 export const MAX_DEPTH: number = 600;
 export const MAX_STEPS: number = 20_000_000;
+const STEPS_OF_AN_ERROR = 40;
 const STEPS_BETWEEN_MEMORY_CHECKS = 50_000;
 const USABLE_HEAP = 0.8;
 
@@ -141,6 +142,7 @@ export class Evaluator {
     } catch (error) {
       if (!(error instanceof Problem) || error instanceof Refusal) throw error;
       this.depth = depth;
+      this.spend(STEPS_OF_AN_ERROR);
       return error;
     }
   }

@@ -1,7 +1,7 @@
 import { Problem } from "../../hcl/problem.ts";
 import type { Range } from "../../hcl/source.ts";
 import type { Step } from "../../hcl/syntax.ts";
-import { ANY, NUMBER } from "../type.ts";
+import { ANY, NUMBER, type Type } from "../type.ts";
 import { isMapping, isSequence, type MappingValue, type Value } from "../value.ts";
 import { convert, describeKind } from "../values/convert.ts";
 import { inherit, markSensitive, spreadUnknown } from "../values/marks.ts";
@@ -21,6 +21,10 @@ function entryOf(mapping: MappingValue, name: string, isSecret: boolean | undefi
 function attributeOf(value: Value, name: string, range: Range): Value {
   if (isMapping(value)) return entryOf(value, name, false, range);
   if (value.kind === "unknown") return spreadUnknown(value);
+  // Only the provider's schema says whether a block that is written once is a list of one, or an object.
+  if (value.kind === "tuple" && value.isBlocks && value.items.length === 1) {
+    return attributeOf(inherit(value.items[0]!, value), name, range);
+  }
   const remedy = isSequence(value) ? "Pick one element with [0] or [count.index], or all with [*]." : undefined;
   throw new Problem(`This is ${describeKind(value)}, which has no attribute "${name}"`, remedy, range);
 }
@@ -44,6 +48,12 @@ function elementOf(value: Value, key: Value, range: Range): Value {
   throw new Problem(`This index names no element of the ${value.kind}${size}`, "Indexes start at 0.", range);
 }
 
+function typeAfter(type: Type, step: Step): Type {
+  if (step.kind === "splat") return ANY;
+  if (type.kind === "object" && step.kind === "attribute") return type.attributes.get(step.name)?.type ?? ANY;
+  return "element" in type ? type.element : ANY;
+}
+
 function splat(value: Value, step: Step & { readonly kind: "splat" }, scope: Scope): Value {
   if (value.kind === "unknown") return spreadUnknown(value);
   if (value.kind === "null" && ["list", "set", "tuple"].includes(value.type.kind)) {
@@ -54,7 +64,7 @@ function splat(value: Value, step: Step & { readonly kind: "splat" }, scope: Sco
   const items = sources.map((item: Value): Value => applySteps(item, step.steps, 0, scope));
   if (value.kind !== "list" && value.kind !== "set") return inherit({ kind: "tuple", items }, value);
   const [first] = items;
-  const element = first ? typeOf(first) : step.steps.length === 0 ? (value.element ?? ANY) : ANY;
+  const element = first ? typeOf(first) : step.steps.reduce(typeAfter, value.element ?? ANY);
   return inherit({ kind: "list", items, element }, value);
 }
 

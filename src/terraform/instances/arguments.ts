@@ -82,5 +82,7 @@ export function evaluateArgument(body: Body, name: string, type: Type, scope: Sc
     for (const value of values) items.push(value);
   }
   // Dynamic blocks that yield nothing leave the argument as unset as no block does.
-  return !attribute && items.length === 0 ? NULL : { kind: "tuple", items, origin: blocks[0]?.header ?? attribute };
+  return !attribute && items.length === 0
+    ? NULL
+    : { kind: "tuple", items, isBlocks: true, origin: blocks[0]?.header ?? attribute };
 }

@@ -70,6 +70,7 @@ export abstract class Expansion<Member, Declaration extends ResourceDeclaration 
   readonly name: string;
   private known: { readonly seats: readonly Seat[]; readonly members: readonly Member[] } | undefined;
   private whole: Value | undefined;
+  private isPositional: boolean | undefined;
 
   constructor(module: ModuleInstance, declaration: Declaration, name: string) {
     this.module = module;
@@ -149,11 +150,11 @@ export abstract class Expansion<Member, Declaration extends ResourceDeclaration 
   positional(): Range | undefined {
     const { repetition } = this.declaration;
     this.members();
-    const isPositional =
+    this.isPositional ??=
       repetition?.kind === "count"
         ? elementByPosition(this.declaration, this.module.node.declarations) !== undefined
         : this.known?.seats.some(({ origin }: Seat): boolean => isPosition(origin));
-    return isPositional ? repetition?.expression : this.module.caller?.positional();
+    return this.isPositional ? repetition?.expression : this.module.caller?.positional();
   }
 
   /** The entry that gave rise to an instance, or to the module instance that holds it. */

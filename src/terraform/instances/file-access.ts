@@ -51,7 +51,10 @@ export class FileAccess {
   read(given: string, range: Range): Uint8Array | UnknownReason | undefined {
     const path = this.resolve(given);
     if (!this.mayRead(path)) return refusal(given, range);
-    if (!this.contents.has(path)) this.contents.set(path, this.root.files.read(path));
+    if (!this.contents.has(path)) {
+      if (this.root.files.list(path)) throw new ValueError("The path names a folder, not a file");
+      this.contents.set(path, this.root.files.read(path));
+    }
     return this.contents.get(path);
   }
 

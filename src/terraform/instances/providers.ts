@@ -1,5 +1,6 @@
 import type { Block } from "../../hcl/syntax.ts";
 import { bind } from "../expressions/scope.ts";
+import type { ResourceDeclaration } from "../load/declarations.ts";
 import type { ProviderConfiguration } from "../schema.ts";
 import { ANY, blocksOf } from "../type.ts";
 import { NULL, unknownValue, type Value } from "../value.ts";
@@ -89,10 +90,11 @@ export class ModuleProviders {
   /** The default configurations that a module called from here inherits, where any module on the way names one. */
   inheritable(): ProviderConfiguration[] {
     const { caller, node } = this.module;
-    const { providerTypes, providers } = node.declarations;
+    const { providerTypes, providers, resources } = node.declarations;
+    const used = Array.from(resources.values(), ({ provider }: ResourceDeclaration): string => provider);
     const passed = caller?.declaration.providers.keys() ?? [];
     const above = (caller?.module.providers.inheritable() ?? []).map(({ type }: ProviderConfiguration): string => type);
-    const names = [...providerTypes.keys(), ...providers.keys(), ...passed].map((name: string): string =>
+    const names = [...providerTypes.keys(), ...providers.keys(), ...used, ...passed].map((name: string): string =>
       this.canonical(name),
     );
     const types = new Set([...above, ...names].filter((name: string): boolean => !name.includes(".")));

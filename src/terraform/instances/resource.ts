@@ -4,7 +4,7 @@ import type { AttributePath, ResourceBlock, ResourceInstance } from "../configur
 import type { ResourceDeclaration } from "../load/declarations.ts";
 import { propertyOf } from "../load/plain-json.ts";
 import { conform } from "../load/variables.ts";
-import type { ArgumentSchema, ProviderConfiguration, ResourceSchema } from "../schema.ts";
+import type { ProviderConfiguration, ResourceSchema } from "../schema.ts";
 import type { StoredInstance } from "../state.ts";
 import { ANY } from "../type.ts";
 import { type UnknownReason, unknownValue, type Value } from "../value.ts";
@@ -13,7 +13,7 @@ import { evaluateArgument, namesIn } from "./arguments.ts";
 import { Expansion, type Seat } from "./expansion.ts";
 import { LazyEntries } from "./lazy-entries.ts";
 import type { ModuleInstance } from "./module-instance.ts";
-import { argumentSchema, isOutdated, storedValue } from "./stored-values.ts";
+import { argumentSchema, isOutdated, storedValue, withComputedAttributes } from "./stored-values.ts";
 
 const META_ARGUMENTS = ["count", "for_each", "provider", "depends_on", "lifecycle", "provisioner", "connection"];
 
@@ -108,15 +108,14 @@ export class ConfiguredResource implements ResourceInstance {
   argument(name: string): Value {
     const { module, declaration, schema, isWanted } = this.expansion;
     const range = declaration.body.attributes.get(name)?.value ?? this.range;
-    return module.evaluator.once(this.arguments, name, range, (): Value => {
-      const { type = ANY, default: fallback }: Partial<ArgumentSchema> = argumentSchema(schema, name) ?? {};
-      const given = module.evaluator.guard(range, (): Value => {
-        const value = evaluateArgument(declaration.body, name, type, this.seat.scope);
-        checkWalkable(value);
-        return conform(value.kind === "null" && fallback ? fallback : value, type, `"${name}"`, range);
-      });
-      return isWanted ? module.run.need(given) : given;
+    const value = module.evaluator.once(this.arguments, name, range, (): Value => {
+      const known = argumentSchema(schema, name);
+      const given = evaluateArgument(declaration.body, name, known?.type ?? ANY, this.seat.scope);
+      if (known) return conform(given.kind === "null" ? (known.default ?? given) : given, known.type, name, range);
+      checkWalkable(given);
+      return given;
     });
+    return isWanted ? module.run.need(value) : value;
   }
 
   attribute(name: string): Value {
@@ -135,6 +134,13 @@ export class ConfiguredResource implements ResourceInstance {
     const known = argumentSchema(schema, name);
     if (known || configuredNames(declaration).has(name)) {
       const value = this.argument(name);
+      if (value.kind === "tuple" && value.isBlocks) {
+        return withComputedAttributes(
+          value,
+          (): Value | undefined => this.stored(name),
+          unknownValue(this.whyUnknown(name)),
+        );
+      }
       if (value.kind !== "null" || (known && !known.computed)) return value;
     }
     const derived = propertyOf(schema?.derived, name) ? schema!.derived![name]!(this) : undefined;

@@ -3,10 +3,11 @@ import { soundsSecret } from "../load/secrets.ts";
 import type { ArgumentSchema, ResourceSchema } from "../schema.ts";
 import type { StoredInstance } from "../state.ts";
 import { STRING } from "../type.ts";
-import { isMapping, isSequence, LimitError, NULL, type Value, ValueError } from "../value.ts";
+import { isMapping, isSequence, LimitError, NULL, type SequenceValue, type Value, ValueError } from "../value.ts";
 import { sortedKeys } from "../values/compare.ts";
 import { convert } from "../values/convert.ts";
-import { evaluatedContents, markSensitive } from "../values/marks.ts";
+import { evaluatedContents, inherit, markSensitive } from "../values/marks.ts";
+import { LazyEntries } from "./lazy-entries.ts";
 
 export function argumentSchema(schema: ResourceSchema | undefined, name: string): ArgumentSchema | undefined {
   return propertyOf(schema?.arguments, name) ? schema!.arguments[name] : undefined;
@@ -52,6 +53,30 @@ export function storedValue(
 export function storedArgument(stored: StoredInstance, name: string, schema: ResourceSchema | undefined): Value {
   const value = storedValue(stored, name, schema) ?? NULL;
   return value.kind === "null" ? (argumentSchema(schema, name)?.default ?? value) : value;
+}
+
+/**
+ * Nested blocks as a reference sees them: the provider may fill in whatever they do not set. State answers only for a
+ * block that stands alone, because it may hold several in another order.
+ */
+export function withComputedAttributes(blocks: SequenceValue, stored: () => Value | undefined, unknown: Value): Value {
+  const storedPart = (name: string): Value | undefined => {
+    const whole = blocks.items.length === 1 ? stored() : undefined;
+    const sole = whole && isSequence(whole) && whole.items.length === 1 ? whole.items[0] : whole;
+    const part = sole && isMapping(sole) ? sole.entries.get(name) : undefined;
+    return part && inherit(part, sole!, whole!);
+  };
+  const items = blocks.items.map((block: Value): Value => {
+    if (!isMapping(block)) return block;
+    const read = (name: string): Value => {
+      const value = block.entries.get(name) ?? NULL;
+      if (value.kind === "null") return storedPart(name) ?? unknown;
+      const isNested = value.kind === "tuple" && value.isBlocks;
+      return isNested ? withComputedAttributes(value, (): Value | undefined => storedPart(name), unknown) : value;
+    };
+    return { ...block, entries: new LazyEntries(block.entries, read), otherAttribute: read };
+  });
+  return { ...blocks, items };
 }
 
 /** Without the provider's schema, these are the arguments whose change is taken to give an object other attributes. */

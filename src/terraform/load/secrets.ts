@@ -35,8 +35,15 @@ export function hiddenInBrokenFile(range: Range, mayBeSecret: boolean): Range[] 
   return [{ ...line, start: line.start + shown.length }];
 }
 
-function markedExpressions({ bodies, outputs }: Declarations): Expression[] {
+// One module may be called in hundreds of places.
+const markedByModule = new WeakMap<Declarations, readonly Expression[]>();
+
+function markedExpressions(declarations: Declarations): readonly Expression[] {
+  const known = markedByModule.get(declarations);
+  if (known) return known;
+  const { bodies, outputs } = declarations;
   const marked: Expression[] = [];
+  markedByModule.set(declarations, marked);
   for (const output of outputs.values()) if (output.sensitive) marked.push(output.value);
   for (const body of bodies) {
     for (const expression of expressionsOf(body)) {
@@ -54,7 +61,7 @@ function markedExpressions({ bodies, outputs }: Declarations): Expression[] {
 function hideIn(module: ModuleNode, hidden: Set<Range>): Set<string> {
   const { variables, locals } = module.declarations;
   const secretVariables = new Set<string>();
-  const pending = markedExpressions(module.declarations);
+  const pending = [...markedExpressions(module.declarations)];
   const hideVariable = (name: string): void => {
     secretVariables.add(name);
     const fallback = variables.get(name)?.default;
