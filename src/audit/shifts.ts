@@ -21,7 +21,11 @@ function marksOf(declaration: Declaration): readonly string[] {
 /** The instances that now declare what the same block held at another position. */
 function shiftedInto(root: DeclaredRoot): ReadonlySet<Configured> {
   const shifted = new Set<Configured>();
-  const numbered = ({ address }: Declaration): boolean => /\[[^\]]*\d/.test(address);
+  const anyInText = root.configured.some(
+    ({ resource }: Configured): boolean => resource.block.positional !== undefined,
+  );
+  const position = anyInText ? /\[[^\]]*\d/ : /\["?\d+"?\]/;
+  const numbered = ({ address }: Declaration): boolean => position.test(address);
   const candidates = (root.recorded ?? []).filter(
     (recorded: Recorded): boolean => numbered(recorded) && /^(?:kept|destroyed)$/.test(recorded.resource.fate),
   );

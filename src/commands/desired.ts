@@ -57,7 +57,8 @@ function describe(instance: ResourceInstance, { types }: ConfiguredRoot): Desire
     if (value !== undefined) values[name] = value;
   }
   for (const name of PLANNED_ATTRIBUTES) {
-    const value = name in derived ? shown(instance.attribute(name), name, []) : undefined;
+    const value =
+      name in derived ? shown(instance.attribute(name), name, unknown.length > 0 ? [] : unknown) : undefined;
     if (value !== undefined) values[name] = value;
   }
   const origin = instance.keyOrigin ?? instance.range;
@@ -100,7 +101,14 @@ async function desiredOf(
   const configured = configure(run, loaded, state);
   const instances = instancesOf(configured);
   const usedPlaceholder = run.facts.placeholders > placeholders;
-  const root = reduce(configured);
+  // Only an instance with something unknown can leave a blind spot.
+  const unsettled = configured.configuration.instances.filter(
+    (_instance: ResourceInstance, at: number): boolean => instances[at]!.unknown.length > 0,
+  );
+  const root = reduce({
+    ...configured,
+    configuration: { ...configured.configuration, instances: unsettled, blocks: [], recorded: undefined },
+  });
   if (!usedPlaceholder) return { root, instances };
   const others = instancesOf(
     configure({ ...run, facts: new Facts({ kind: "offline", mark: "-other" }) }, loaded, state),

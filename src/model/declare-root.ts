@@ -107,8 +107,19 @@ function kindsOf(
   return { kinds: [...kinds.values()], blindSpots };
 }
 
-/** Reduces a root's instances, and those that its state records, to the model. */
-export function declareRoot(configuration: Configuration, context: RootContext): DeclaredRoot {
+const SLICE = 64;
+
+function* mapInSlices<T, R>(values: readonly T[], transform: (value: T) => R): Generator<void, R[]> {
+  const results: R[] = [];
+  for (const value of values) if (results.push(transform(value)) % SLICE === 0) yield;
+  return results;
+}
+
+/**
+ * Reduces a root's instances, and those that its state records, to the model. Most evaluation happens here, so it
+ * pauses now and then for a caller that has reads under way.
+ */
+export function* declareRoot(configuration: Configuration, context: RootContext): Generator<void, DeclaredRoot> {
   const { path: root, types } = context;
   const secrets = new Set<string>();
   const inState = new Map<string, RecordedInstance>();
@@ -120,7 +131,7 @@ export function declareRoot(configuration: Configuration, context: RootContext):
     return configuration.recorded ? "new" : "unknown";
   };
 
-  const configured = configuration.instances.map((instance: ResourceInstance): Configured => {
+  const configured = yield* mapInSlices(configuration.instances, (instance: ResourceInstance): Configured => {
     const standing = standingOf(instance.address);
     const ignores = context.ignores?.(instance) ?? ignoresOf(instance.block);
     const recorded = ignores === IGNORES_NOTHING ? undefined : inState.get(instance.address);
@@ -144,9 +155,8 @@ export function declareRoot(configuration: Configuration, context: RootContext):
     keyOrigin: undefined,
     secrets,
   };
-  const recorded = configuration.recorded?.map((instance: RecordedInstance): Recorded =>
-    declare(types.get(instance.type)!, instance, past),
-  );
+  const declarePast = (instance: RecordedInstance): Recorded => declare(types.get(instance.type)!, instance, past);
+  const recorded = configuration.recorded && (yield* mapInSlices(configuration.recorded, declarePast));
 
   const destroyed = recorded?.filter(({ resource }: Recorded): boolean => resource.fate === "destroyed") ?? [];
   const { kinds, blindSpots: unplaced } = kindsOf(configuration, configured, context);

@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { awsCatalog } from "../../aws/catalog.ts";
 import { gcpCatalog } from "../../gcp/catalog.ts";
 import type { DeclaredRoot } from "../../model/declaration.ts";
@@ -100,8 +101,8 @@ export function configure(run: Run, loaded: LoadedRoot, state: RootState): Confi
   };
 }
 
-/** `past` says whether the root's state stands for an earlier revision. */
-export function reduce(root: ConfiguredRoot, past: RootContext["past"] = "state"): EvaluatedRoot {
+/** Each call does a slice of the work, and the last gives the result. */
+function reducer(root: ConfiguredRoot, past: RootContext["past"]): () => EvaluatedRoot | undefined {
   const { spec, loaded, configuration, types, aws } = root;
   const context = {
     path: spec.name,
@@ -110,7 +111,38 @@ export function reduce(root: ConfiguredRoot, past: RootContext["past"] = "state"
     reach: reachOf(configuration, aws),
     ignores: loaded.builtIn?.ignores,
   };
-  return { ...root, declared: reporting(spec.name, (): DeclaredRoot => declareRoot(configuration, context)) };
+  const slices = declareRoot(configuration, context);
+  return (): EvaluatedRoot | undefined => {
+    const slice = reporting(spec.name, (): IteratorResult<void, DeclaredRoot> => slices.next());
+    return slice.done ? { ...root, declared: slice.value } : undefined;
+  };
+}
+
+/** `past` says whether the root's state stands for an earlier revision. */
+export function reduce(root: ConfiguredRoot, past: RootContext["past"] = "state"): EvaluatedRoot {
+  const advance = reducer(root, past);
+  for (;;) {
+    const evaluated = advance();
+    if (evaluated) return evaluated;
+  }
+}
+
+/** Starts listing the root's AWS accounts, and lets their pages arrive while it evaluates. */
+async function reduceWhileReading(run: Run, root: ConfiguredRoot): Promise<EvaluatedRoot> {
+  const { spec, configuration, types, aws } = root;
+  for (const { type, provider } of configuration.blocks) if (types.get(type)?.cloud === "aws") aws.account(provider);
+  aws.requireRightAccounts([]);
+  for (const [account, connection] of aws.connections) {
+    // Whoever awaits the listing later meets its failure.
+    if (spec.selected && run.facts.source.kind === "cloud" && run.inShard(account))
+      run.clouds.awsListing(connection).catch((): void => {});
+  }
+  const advance = reducer(root, "state");
+  for (;;) {
+    await setImmediate();
+    const evaluated = advance();
+    if (evaluated) return evaluated;
+  }
 }
 
 /** Asks for the account of a root's only AWS provider, which spares most roots a second evaluation. */
@@ -128,9 +160,10 @@ export function askAhead(run: Run, { spec, root }: LoadedRoot): void {
 export async function evaluate(run: Run, loaded: LoadedRoot, state: RootState): Promise<EvaluatedRoot> {
   for (let round = 1; ; round++) {
     await run.facts.settle();
-    const misses = run.facts.misses;
-    const evaluated = reduce(configure(run, loaded, state));
+    const [evaluated, isWhole] = await run.facts.attempt((): Promise<EvaluatedRoot> =>
+      reduceWhileReading(run, configure(run, loaded, state)),
+    );
     evaluated.aws.requireRightAccounts(evaluated.declared.recorded ?? []);
-    if (run.facts.misses === misses || round === MAX_ROUNDS) return evaluated;
+    if (isWhole || round === MAX_ROUNDS) return evaluated;
   }
 }

@@ -1,3 +1,4 @@
+import pLimit, { type LimitFunction } from "p-limit";
 import { digest } from "../../audit/traced.ts";
 import { ReadFailure } from "../../io/read-failure.ts";
 import { literal, type Text } from "../../model/text.ts";
@@ -48,6 +49,7 @@ export class Facts {
   /** How often an answer was not yet at hand, and how often a placeholder stood in. */
   misses = 0;
   placeholders = 0;
+  readonly #inTurn: LimitFunction = pLimit(1);
   readonly #reads = new Map<string, Promise<void>>();
 
   constructor(source: FactSource) {
@@ -79,6 +81,14 @@ export class Facts {
       this.#reads.set(key, read);
     }
     return PENDING;
+  }
+
+  /** Also says whether every answer was at hand. Attempts take turns, so that a miss is known to be this one's. */
+  attempt<T>(work: () => Promise<T>): Promise<[result: T, isWhole: boolean]> {
+    return this.#inTurn(async (): Promise<[T, boolean]> => {
+      const misses = this.misses;
+      return [await work(), this.misses === misses];
+    });
   }
 
   async settle(): Promise<void> {
