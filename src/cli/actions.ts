@@ -10,6 +10,7 @@ import {
   renderWho,
 } from "../report/index.ts";
 import type { ExtraReport, Flags } from "./flags.ts";
+import { importAction } from "./import.ts";
 import { Terminal } from "./terminal.ts";
 
 export interface Invocation {
@@ -46,6 +47,7 @@ export const ACTIONS = {
     const access = formats.includes("csv") || formats.includes("html");
     return reported(await (await import("../commands/check.ts")).check({ ...options, access }), invocation);
   },
+  import: importAction,
   async lint(invocation: Invocation): Promise<Result> {
     return reported(await (await import("../commands/lint.ts")).lint(invocation.options), invocation);
   },

@@ -10,6 +10,7 @@ import {
   shardFlag,
   unmanagedFlag,
 } from "./flags.ts";
+import { importFlags } from "./import.ts";
 import type * as Actions from "./actions.ts";
 
 const EXIT_CODES = `
@@ -50,6 +51,17 @@ function addCheck(program: Command): void {
     )
     .addHelpText("after", EXIT_CODES)
     .action(action("check"));
+}
+
+function addImport(program: Command): void {
+  const command = program.command("import").description("write the import, moved and removed blocks that are safe");
+  importFlags(command)
+    .addHelpText(
+      "after",
+      examples("import --tfvars prod.tfvars > imports.tf", "import --write", 'import --adopt "legacy-*" --write'),
+    )
+    .addHelpText("after", EXIT_CODES)
+    .action(action("import"));
 }
 
 function addLint(program: Command): void {
@@ -112,6 +124,6 @@ export async function main(): Promise<void> {
       ),
     )
     .addHelpText("after", EXIT_CODES);
-  for (const add of [addCheck, addLint, addDesired, addWho, addBaseline]) add(program);
+  for (const add of [addCheck, addImport, addLint, addDesired, addWho, addBaseline]) add(program);
   await program.parseAsync();
 }

@@ -1,3 +1,4 @@
+import type { ImportStyle } from "../model/adoption.ts";
 import type { Severity } from "../model/finding.ts";
 
 /** What to evaluate. Relative paths start at `cwd`. */
@@ -57,6 +58,15 @@ export interface CheckOptions extends AuditOptions {
   readonly notify?: boolean | undefined;
   /** Fill in the report's `access`, which the CSV and HTML formats show. */
   readonly access?: boolean | undefined;
+}
+
+export interface ImportOptions extends CloudOptions {
+  /** Save the code in the root's folder, and make the edits. */
+  readonly write?: boolean | undefined;
+  /** Globs. Undeclared objects and holders whose name matches are declared too, with their grants. */
+  readonly adopt?: readonly string[] | undefined;
+  /** By default `blocks`, one for each instance. */
+  readonly style?: ImportStyle | undefined;
 }
 
 export interface LintOptions extends InputOptions, ReplayOptions {

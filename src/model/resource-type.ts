@@ -1,8 +1,10 @@
-import type { Resource, ResourceSchema } from "../terraform/schema.ts";
+import type { Literal } from "../hcl/print.ts";
+import type { ProviderConfiguration, Resource, ResourceSchema } from "../terraform/schema.ts";
 import type { Value } from "../terraform/value.ts";
 import type { Severity } from "./finding.ts";
-import type { Cloud, GrantType, HolderType, ObjectType } from "./item.ts";
-import type { Text } from "./text.ts";
+import type { Cloud, Grant, GrantType, HolderType, IamObject, Item, ObjectType } from "./item.ts";
+import type { Pattern } from "./pattern.ts";
+import type { Objection, Text } from "./text.ts";
 
 export interface Difference {
   readonly severity: Severity;
@@ -90,6 +92,34 @@ export interface GrantList {
 export interface Effects {
   readonly object?: ObjectSpec;
   readonly lists?: readonly GrantList[];
+  /** The object that the lists belong to. Without it, Terraform finds the resource gone. */
+  readonly parent?: Pick<ObjectSpec, "type" | "scope" | "name">;
+}
+
+/** What is live of an instance that is to be imported. */
+export interface Found {
+  readonly resource: Resource;
+  readonly object: IamObject | undefined;
+  /** Those that it lists. */
+  readonly grants: readonly Grant[];
+  readonly matching: (pattern: Pattern) => readonly Grant[];
+}
+
+export interface Importing {
+  /** For the docs. */
+  readonly form: string;
+  /** The ID, or why importing would do harm, as a clause. */
+  id(found: Found): Text | Objection;
+  /** Whether an ID brings a live grant into state, where it does not bring them all. */
+  brings?(id: string, grant: Grant): boolean;
+  /** Flags that only state holds. An import leaves them off, so setting one plans an update. */
+  readonly stateOnly?: readonly string[];
+}
+
+/** A live item as one instance. A policy document, and a nested block, is an object. */
+export interface Written {
+  readonly key: string;
+  readonly arguments: Readonly<Record<string, Literal | undefined>>;
 }
 
 /** Everything particular to one audited Terraform resource type. */
@@ -101,8 +131,16 @@ export interface ResourceType {
   readonly owns?: string;
   /** The type to use in its place when instances of it fight each other. */
   readonly additiveType?: string;
+  /** The list argument, and the argument of `additiveType` that takes one element of it. */
+  readonly additiveArgument?: readonly [list: string, element: string];
   readonly schema: ResourceSchema;
   effects(resource: Resource): Effects;
+  /** Absent if the provider cannot import it. */
+  readonly importing?: Importing;
+  /** Arguments that name nothing in the cloud, and yet force a replacement. */
+  readonly replacedBy?: readonly string[];
+  /** Undefined for an item that it cannot declare. New code uses the first type in the catalog that can. */
+  write?(item: Item, provider: ProviderConfiguration): Written | undefined;
 }
 
 /** One cloud's resource types and data sources. */

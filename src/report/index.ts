@@ -1,8 +1,10 @@
+import type { ImportReport } from "../model/adoption.ts";
 import type { BaselineReport, DesiredReport, Report, WhoReport } from "../model/report.ts";
 import type { Format } from "./formats.ts";
 import { renderJson } from "./json.ts";
 import { baselineText } from "./text/baseline.ts";
 import { desiredText } from "./text/desired.ts";
+import { importAdvice, importText } from "./text/import.ts";
 import { layoutOf, type RenderOptions } from "./text/layout.ts";
 import { reportText } from "./text/report.ts";
 import { whoText } from "./text/who.ts";
@@ -32,6 +34,15 @@ export async function renderReport(report: Report, format: Format, options: Rend
 
 export function renderDesired(report: DesiredReport, format: "text" | "json", options: RenderOptions = {}): string {
   return format === "json" ? renderJson(report) : desiredText(report, layoutOf(options));
+}
+
+/** Without `written`, the text is HCL and nothing else, and `renderImportAdvice` has the rest. */
+export function renderImport(report: ImportReport, format: "text" | "json", options: RenderOptions = {}): string {
+  return format === "json" ? renderJson(report) : importText(report, layoutOf(options));
+}
+
+export function renderImportAdvice(report: ImportReport, options: RenderOptions = {}): string {
+  return importAdvice(report, layoutOf(options));
 }
 
 export function renderWho(report: WhoReport, format: "text" | "json", options: RenderOptions = {}): string {

@@ -1,3 +1,4 @@
+import type { Literal } from "../../hcl/print.ts";
 import { asText, checked, isSet, type Objection, type Text } from "../../model/text.ts";
 import type { ArgumentSchema, Resource } from "../../terraform/schema.ts";
 import { setOf, STRING } from "../../terraform/type.ts";
@@ -56,6 +57,15 @@ export function validPolicyArn(text: Text): Text {
     if (parsed?.kind === "policy" && /^[\w+=,.@-]+$/.test(parsed.name)) return undefined;
     return { problem: "is not a policy ARN", remedy: "Write it as arn:aws:iam::ACCOUNT:policy/NAME." };
   });
+}
+
+/** A live policy document as an object. One that is no JSON stays text. */
+export function documentOf(text: string | undefined): Literal | undefined {
+  try {
+    return text && JSON.parse(text);
+  } catch {
+    return text;
+  }
 }
 
 export function validPath(resource: Resource): Text {

@@ -1,17 +1,22 @@
+import type { Grant, Item } from "../../model/item.ts";
 import type {
   ClaimSpec,
   Effects,
+  Found,
   GrantList,
   GrantPatternSpec,
   GrantSpec,
+  Importing,
   ResourceType,
+  Written,
 } from "../../model/resource-type.ts";
-import { asText, type Text, textsOf } from "../../model/text.ts";
+import { asText, combine, type Text, textsOf } from "../../model/text.ts";
 import type { Resource } from "../../terraform/schema.ts";
 import type { Value } from "../../terraform/value.ts";
 import type { AwsFacts } from "../facts.ts";
 import { DOCUMENT } from "../policy/compare.ts";
 import {
+  documentOf,
   GENERATED_NAME,
   nameIn,
   ownName,
@@ -54,8 +59,26 @@ const delayedClaim = (pattern: GrantPatternSpec): ClaimSpec => ({
 });
 
 /** It strips at once, and destroying it changes nothing. */
-function exclusive(list: GrantList, pattern: GrantPatternSpec): Effects {
-  return { lists: [{ ...list, lingers: true, claim: { pattern, stripsOnCreate: true, clearsOnDestroy: false } }] };
+function exclusive(
+  list: GrantList,
+  type: GrantSpec["type"],
+  holderType: Principal,
+  scope: Text,
+  holder: Text,
+): Effects {
+  const claim = { pattern: { type, scope, holderType, holder }, stripsOnCreate: true, clearsOnDestroy: false };
+  return { lists: [{ ...list, lingers: true, claim }], parent: { type: `aws-${holderType}`, scope, name: holder } };
+}
+
+/** The holder as it is configured, since another case would replace the resource, then each live grant. */
+function byHolder(form: string, argument: string, separator?: string): Importing {
+  return {
+    form,
+    id: ({ resource, grants }: Found): Text =>
+      combine([asText(resource.argument(argument), argument)], (holder: string): string =>
+        separator ? [holder, ...grants.map(({ held }: Grant): string => held)].join(separator) : holder,
+      ),
+  };
 }
 
 function userGroupMembership(facts: AwsFacts): ResourceType {
@@ -64,12 +87,22 @@ function userGroupMembership(facts: AwsFacts): ResourceType {
     cloud: "aws",
     declares: "A user's place in the listed groups",
     schema: { arguments: { user: TEXT, groups: TEXTS } },
+    importing: {
+      // A live group that the configuration lacks must stay out of the ID, or the apply removes the user from it.
+      ...byHolder("USER/GROUP/GROUP…", "user", "/"),
+      brings: (id: string, { held }: Grant): boolean => id.split("/").includes(held, 1),
+    },
+    write: (item: Item): Written | undefined =>
+      item.type === "aws-membership"
+        ? { key: item.holder, arguments: { user: item.holder, groups: [item.held] } }
+        : undefined,
     effects(resource: Resource): Effects {
       const [scope, user] = [facts.account(resource.provider), nameIn(resource, "user", "user")];
       return {
         lists: [
           listIn(resource, "groups", (group: Text): GrantSpec => membership(scope, user, validName(group, "group"))),
         ],
+        parent: { type: "aws-user", scope, name: user },
       };
     },
   };
@@ -83,12 +116,16 @@ function groupMembership(facts: AwsFacts): ResourceType {
     owns: "The group's users",
     additiveType: "aws_iam_user_group_membership",
     schema: { arguments: { name: TEXT, group: TEXT, users: TEXTS } },
+    replacedBy: ["name"],
     effects(resource: Resource): Effects {
       const [scope, group] = [facts.account(resource.provider), nameIn(resource, "group", "group")];
       const list = listIn(resource, "users", (user: Text): GrantSpec =>
         membership(scope, validName(user, "user"), group),
       );
-      return { lists: [{ ...list, claim: delayedClaim({ type: "aws-membership", scope, held: group }) }] };
+      return {
+        lists: [{ ...list, claim: delayedClaim({ type: "aws-membership", scope, held: group }) }],
+        parent: { type: "aws-group", scope, name: group },
+      };
     },
   };
 }
@@ -101,6 +138,7 @@ function policyAttachment(facts: AwsFacts): ResourceType {
     owns: "Every attachment of the policy in the account, also of the lists that are left out",
     additiveType: "aws_iam_user_policy_attachment, aws_iam_group_policy_attachment or aws_iam_role_policy_attachment",
     schema: { arguments: { name: TEXT, policy_arn: TEXT, users: TEXTS, groups: TEXTS, roles: TEXTS } },
+    replacedBy: ["name"],
     effects(resource: Resource): Effects {
       const scope = facts.account(resource.provider);
       const arn = validPolicyArn(asText(resource.argument("policy_arn"), "policy_arn"));
@@ -121,12 +159,24 @@ function typesOf(principal: Principal, facts: AwsFacts): readonly ResourceType[]
     nameIn(resource, argument, principal),
   ];
   const nameArgument = `${principal}_name`;
+  const writing =
+    (type: Grant["type"], rest: (grant: Grant) => Written["arguments"]): ResourceType["write"] =>
+    (item: Item): Written | undefined => {
+      if (item.type !== type || item.holderType !== principal) return undefined;
+      const key = `${item.holder}/${item.held.slice(item.held.lastIndexOf("/") + 1)}`;
+      return { key, arguments: { [principal]: item.holder, ...rest(item) } };
+    };
   return [
     {
       name: `aws_iam_${principal}_policy`,
       cloud: "aws",
       declares: `One inline policy of a ${principal}`,
       schema: { arguments: { ...GENERATED_NAME, [principal]: TEXT, policy: TEXT } },
+      importing: byHolder(`${principal.toUpperCase()}:POLICY`, principal, ":"),
+      write: writing("aws-inline-policy", ({ held, attributes }: Grant): Written["arguments"] => ({
+        name: held,
+        policy: documentOf(attributes?.policy),
+      })),
       effects(resource: Resource): Effects {
         const [scope, holder] = holderIn(resource, principal);
         return {
@@ -145,6 +195,8 @@ function typesOf(principal: Principal, facts: AwsFacts): readonly ResourceType[]
       cloud: "aws",
       declares: `One attachment to a ${principal}`,
       schema: { arguments: { [principal]: TEXT, policy_arn: TEXT } },
+      importing: byHolder(`${principal.toUpperCase()}/ARN`, principal, "/"),
+      write: writing("aws-attachment", ({ held }: Grant): Written["arguments"] => ({ policy_arn: held })),
       effects(resource: Resource): Effects {
         const [scope, holder] = holderIn(resource, principal);
         return {
@@ -160,12 +212,13 @@ function typesOf(principal: Principal, facts: AwsFacts): readonly ResourceType[]
       declares: `The names of a ${principal}'s inline policies`,
       owns: `The ${principal}'s inline policies`,
       schema: { arguments: { [nameArgument]: TEXT, policy_names: TEXTS } },
+      importing: byHolder(principal.toUpperCase(), nameArgument),
       effects(resource: Resource): Effects {
         const [scope, holder] = holderIn(resource, nameArgument);
         const list = listIn(resource, "policy_names", (name: Text): GrantSpec =>
           inlinePolicy(scope, principal, holder, validName(name, "policy")),
         );
-        return exclusive(list, { type: "aws-inline-policy", scope, holderType: principal, holder });
+        return exclusive(list, "aws-inline-policy", principal, scope, holder);
       },
     },
     {
@@ -174,12 +227,13 @@ function typesOf(principal: Principal, facts: AwsFacts): readonly ResourceType[]
       declares: `The listed attachments to a ${principal}`,
       owns: `The ${principal}'s attachments`,
       schema: { arguments: { [nameArgument]: TEXT, policy_arns: TEXTS } },
+      importing: byHolder(principal.toUpperCase(), nameArgument),
       effects(resource: Resource): Effects {
         const [scope, holder] = holderIn(resource, nameArgument);
         const list = listIn(resource, "policy_arns", (arn: Text): GrantSpec =>
           attachment(scope, principal, holder, arn),
         );
-        return exclusive(list, { type: "aws-attachment", scope, holderType: principal, holder });
+        return exclusive(list, "aws-attachment", principal, scope, holder);
       },
     },
   ];

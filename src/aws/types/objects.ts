@@ -1,22 +1,26 @@
+import type { Attributes, Item, ObjectType } from "../../model/item.ts";
 import {
   type AttributeRule,
   type Difference,
   differs,
   type Effects,
+  type Found,
   type GrantList,
   type GrantSpec,
+  type Importing,
   type ResourceType,
+  type Written,
 } from "../../model/resource-type.ts";
 import { asText, asValue, attributeOf, combine, elementsOf, isSet, type Text, textsOf } from "../../model/text.ts";
-import type { ArgumentSchema, Resource } from "../../terraform/schema.ts";
+import type { ArgumentSchema, ProviderConfiguration, Resource } from "../../terraform/schema.ts";
 import { blocksOf, BOOL, NUMBER, STRING } from "../../terraform/type.ts";
 import { boolValue, numberValue, stringValue, type Value } from "../../terraform/value.ts";
 import { formatArn } from "../arn.ts";
 import type { AwsFacts } from "../facts.ts";
 import { DOCUMENT } from "../policy/compare.ts";
-import { GENERATED_NAME, nameIn, ownName, TEXT, TEXTS, validName, validPath } from "./arguments.ts";
+import { documentOf, GENERATED_NAME, nameIn, ownName, TEXT, TEXTS, validName, validPath } from "./arguments.ts";
 import { attachment, inlinePolicy } from "./grants.ts";
-import { allTagsOf, TAGS, tagsOf } from "./tags.ts";
+import { allTagsOf, ownTags, TAGS, tagsOf } from "./tags.ts";
 
 const PATH: ArgumentSchema = { type: STRING, default: stringValue("/") };
 const OFF: ArgumentSchema = { type: BOOL, default: boolValue(false) };
@@ -48,11 +52,30 @@ function arnOf(facts: AwsFacts, kind: string): (resource: Resource) => Value {
 
 const nameAttribute = (resource: Resource): Value => resource.attribute("name");
 
+/** The name is the live one, whose case may differ. */
+const byName = (...stateOnly: readonly string[]): Importing => ({
+  form: "NAME",
+  id: ({ object }: Found): Text => stringValue(object!.name),
+  stateOnly,
+});
+
+function writing(type: ObjectType, rest: (live: Attributes) => Written["arguments"]): ResourceType["write"] {
+  return (item: Item, provider: ProviderConfiguration): Written | undefined => {
+    if (item.type !== type) return undefined;
+    const { name, attributes: live = {} } = item;
+    return { key: name, arguments: { name, path: live.path, ...rest(live), tags: ownTags(live, provider) } };
+  };
+}
+
 function user(facts: AwsFacts): ResourceType {
   return {
     name: "aws_iam_user",
     cloud: "aws",
     declares: "A user",
+    importing: byName("force_destroy"),
+    write: writing("aws-user", ({ permissions_boundary }: Attributes): Written["arguments"] => ({
+      permissions_boundary,
+    })),
     schema: {
       arguments: { name: TEXT, path: PATH, permissions_boundary: TEXT, force_destroy: OFF, tags: TAGS },
       derived: { id: nameAttribute, arn: arnOf(facts, "user"), tags_all: allTagsOf },
@@ -86,6 +109,8 @@ function group(facts: AwsFacts): ResourceType {
     name: "aws_iam_group",
     cloud: "aws",
     declares: "A group",
+    importing: byName(),
+    write: writing("aws-group", (): Written["arguments"] => ({})),
     schema: { arguments: { name: TEXT, path: PATH }, derived: { id: nameAttribute, arn: arnOf(facts, "group") } },
     effects(resource: Resource): Effects {
       const [scope, name] = [facts.account(resource.provider), nameIn(resource, "name", "group")];
@@ -135,6 +160,13 @@ function role(facts: AwsFacts): ResourceType {
     declares: "A role and its trust policy",
     owns: "With `managed_policy_arns` its attachments; with `inline_policy` its inline policies",
     additiveType: "aws_iam_role_policy_attachment or aws_iam_role_policy",
+    importing: byName("force_detach_policies"),
+    write: writing("aws-role", (live: Attributes): Written["arguments"] => ({
+      description: live.description,
+      max_session_duration: live.max_session_duration === "3600" ? undefined : Number(live.max_session_duration),
+      permissions_boundary: live.permissions_boundary,
+      assume_role_policy: documentOf(live.assume_role_policy),
+    })),
     schema: {
       arguments: {
         ...GENERATED_NAME,
@@ -145,7 +177,7 @@ function role(facts: AwsFacts): ResourceType {
         permissions_boundary: TEXT,
         force_detach_policies: OFF,
         managed_policy_arns: { ...TEXTS, computed: true },
-        inline_policy: { type: blocksOf({ name: STRING, policy: STRING }) },
+        inline_policy: { type: blocksOf({ name: STRING, policy: STRING }), computed: true },
         tags: TAGS,
       },
       derived: { id: nameAttribute, arn: arnOf(facts, "role"), tags_all: allTagsOf },
@@ -181,6 +213,19 @@ function policy(facts: AwsFacts): ResourceType {
     name: "aws_iam_policy",
     cloud: "aws",
     declares: "A managed policy and its document",
+    importing: {
+      form: "ARN",
+      id({ resource, object }: Found): Text {
+        const { scope: account, name, attributes: { path = "/" } = {} } = object!;
+        return combine([facts.partition(resource.provider)], (partition: string): string =>
+          formatArn({ partition, account, kind: "policy", path, name }),
+        );
+      },
+    },
+    write: writing("aws-policy", (live: Attributes): Written["arguments"] => ({
+      description: live.description,
+      policy: documentOf(live.policy),
+    })),
     schema: {
       arguments: { ...GENERATED_NAME, path: PATH, description: TEXT, policy: TEXT, tags: TAGS },
       derived: { id: arn, arn, tags_all: allTagsOf },

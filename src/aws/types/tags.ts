@@ -1,3 +1,5 @@
+import { TAG_PREFIX } from "../../model/expectations.ts";
+import type { Attributes } from "../../model/item.ts";
 import type { TagsSpec } from "../../model/resource-type.ts";
 import { attributeOf, elementsOf } from "../../model/text.ts";
 import type { ArgumentSchema, ProviderConfiguration, Resource } from "../../terraform/schema.ts";
@@ -41,10 +43,27 @@ function readProviderTags(provider: ProviderConfiguration): ProviderTags {
   };
 }
 
+function providerTags(provider: ProviderConfiguration): ProviderTags {
+  const shared = byProvider.get(provider) ?? readProviderTags(provider);
+  byProvider.set(provider, shared);
+  return shared;
+}
+
 export function tagsOf(resource: Resource): TagsSpec {
-  const shared = byProvider.get(resource.provider) ?? readProviderTags(resource.provider);
-  byProvider.set(resource.provider, shared);
+  const shared = providerTags(resource.provider);
   return { own: resource.argument("tags"), defaults: shared.defaults, overlooks: shared.overlooks };
+}
+
+/** The live tags that a resource has to set itself. One that the provider overlooks would plan an update for ever. */
+export function ownTags(attributes: Attributes, provider: ProviderConfiguration): Attributes | undefined {
+  const shared = providerTags(provider);
+  const tags = Object.entries(attributes).flatMap(([attribute, value]: [string, string]): [string, string][] => {
+    if (!attribute.startsWith(TAG_PREFIX)) return [];
+    const key = attribute.slice(TAG_PREFIX.length);
+    const inherited = attributeOf(shared.defaults, key);
+    return shared.overlooks(key) || (inherited.kind === "string" && inherited.value === value) ? [] : [[key, value]];
+  });
+  return tags.length > 0 ? Object.fromEntries(tags) : undefined;
 }
 
 /** `tags_all`: the provider's default tags, overlaid by the resource's own. */

@@ -29,11 +29,15 @@ export interface FoundConfig extends Config {
   readonly directory: string;
 }
 
+/** An empty file does not count: the shell makes one for `iam-drift import > imports.tf`. */
 export function hasTerraformFiles(files: Files, directory: string): boolean {
   return (
     files
       .list(directory)
-      ?.some(({ name }: { readonly name: string }): boolean => /^[^.].*\.(?:tf|tofu)(?:\.json)?$/.test(name)) ?? false
+      ?.some(
+        ({ name }: { readonly name: string }): boolean =>
+          /^[^.].*\.(?:tf|tofu)(?:\.json)?$/.test(name) && files.read(join(directory, name))?.length !== 0,
+      ) ?? false
   );
 }
 

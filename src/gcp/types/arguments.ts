@@ -46,6 +46,9 @@ export function inCollection(collection: string, name: Text): Text {
   );
 }
 
+/** The reverse of `inCollection`. */
+export const bareName = (name: string): string => name.slice(name.lastIndexOf("/") + 1);
+
 const EMAIL_MEMBER = /^(?:user|group|serviceAccount):/;
 const OTHER_MEMBER =
   /^(?:allUsers$|allAuthenticatedUsers$|(?:domain|iamMember|principal(?:Set|Hierarchy)?|project(?:Owner|Editor|Viewer)):.)/;

@@ -1,10 +1,21 @@
-import type { ClaimSpec, Effects, GrantPatternSpec, GrantSpec, ResourceType } from "../../model/resource-type.ts";
+import { type Grant, type Item, parseCondition } from "../../model/item.ts";
+import type {
+  ClaimSpec,
+  Effects,
+  Found,
+  GrantPatternSpec,
+  GrantSpec,
+  Importing,
+  ResourceType,
+  Written,
+} from "../../model/resource-type.ts";
 import {
   asText,
   attributeOf,
   checked,
   combine,
   elementsOf,
+  literal,
   type Objection,
   type Text,
   textsOf,
@@ -14,7 +25,9 @@ import { unknownValue, type Value } from "../../terraform/value.ts";
 import { fromJson } from "../../terraform/values/json.ts";
 import type { GcpFacts } from "../facts.ts";
 import { accountName, emailIn, projectOfEmail } from "../names.ts";
+import { bindingId, targetId } from "./import-ids.ts";
 import {
+  bareName,
   CONDITION,
   conditionIn,
   inCollection,
@@ -36,6 +49,10 @@ interface Family {
   readonly prefix: string;
   readonly noun: string;
   readonly argument: string;
+  /** Matches the targets of this kind. */
+  readonly targets: RegExp;
+  /** A target as the argument takes it, and as an import records it. */
+  readonly spell: (target: string) => string;
   place(written: Text, resource: Resource): Place;
 }
 
@@ -74,17 +91,42 @@ function familiesOf(facts: GcpFacts): readonly Family[] {
       prefix: "google_service_account",
       noun: "service account",
       argument: "service_account_id",
+      targets: /\/serviceAccounts\//,
+      spell: String,
       place: (written: Text, resource: Resource): Place => placeOfAccount(written, resource, facts),
     },
     {
       prefix: "google_project",
       noun: "project",
       argument: "project",
+      targets: /^projects\/[^/]+$/,
+      spell: bareName,
       place: (written: Text, resource: Resource): Place => under("projects")(projectIdOf(written, resource, facts)),
     },
-    { prefix: "google_folder", noun: "folder", argument: "folder", place: under("folders") },
-    { prefix: "google_organization", noun: "organization", argument: "org_id", place: under("organizations") },
-    { prefix: "google_storage_bucket", noun: "bucket", argument: "bucket", place: under("b") },
+    {
+      prefix: "google_folder",
+      noun: "folder",
+      argument: "folder",
+      targets: /^folders\//,
+      spell: String,
+      place: under("folders"),
+    },
+    {
+      prefix: "google_organization",
+      noun: "organization",
+      argument: "org_id",
+      targets: /^organizations\//,
+      spell: bareName,
+      place: under("organizations"),
+    },
+    {
+      prefix: "google_storage_bucket",
+      noun: "bucket",
+      argument: "bucket",
+      targets: /^b\//,
+      spell: bareName,
+      place: under("b"),
+    },
   ];
 }
 
@@ -135,6 +177,23 @@ const claimOn = (pattern: GrantPatternSpec): ClaimSpec => ({
   clearsOnDestroy: true,
 });
 
+function parentOf({ scope, target }: Place): Effects["parent"] {
+  const email = target.kind === "string" ? emailIn(target.value) : undefined;
+  return email ? { type: "gcp-service-account", scope, name: literal(email) } : undefined;
+}
+
+function writing({ targets, argument, spell }: Family, kind: "member" | "binding"): ResourceType["write"] {
+  return (item: Item): Written | undefined => {
+    if (item.type !== "gcp-grant" || !targets.test(item.target)) return undefined;
+    const { target, held: role, holder }: Grant = item;
+    const { title, description, expression } = parseCondition(item.condition) ?? {};
+    const condition = expression && { title: title!, ...(description && { description }), expression };
+    const key = [bareName(target).split("@")[0], role, kind === "member" && holder, title].filter(Boolean).join(" ");
+    const members = kind === "member" ? { member: holder } : { members: [holder] };
+    return { key, arguments: { [argument]: spell(target), role, ...members, condition } };
+  };
+}
+
 function typesOf(family: Family): readonly ResourceType[] {
   const { prefix, noun, argument } = family;
   const placeOf = (resource: Resource): Place => family.place(textIn(resource, argument), resource);
@@ -143,12 +202,21 @@ function typesOf(family: Family): readonly ResourceType[] {
     conditionIn(resource.argument("condition")),
   ];
   const additiveType = `${prefix}_iam_member`;
+  const importing = (form: string, ofMember: boolean): Importing => ({
+    form,
+    id(found: Found): Text | Objection {
+      const { resource } = found;
+      return bindingId(found, targetId(resource, argument), placeOf(resource).target, ...bindingOf(resource), ofMember);
+    },
+  });
   return [
     {
       name: additiveType,
       cloud: "gcp",
       declares: `One member's role on the ${noun}`,
       schema: { arguments: { [argument]: TEXT, role: TEXT, member: TEXT, condition: CONDITION } },
+      importing: importing("TARGET ROLE MEMBER [TITLE]", true),
+      write: writing(family, "member"),
       effects: (resource: Resource): Effects => ({
         lists: [{ grants: grantsOf(placeOf(resource), ...bindingOf(resource), [textIn(resource, "member")]) }],
       }),
@@ -160,10 +228,16 @@ function typesOf(family: Family): readonly ResourceType[] {
       owns: "That role, under that condition",
       additiveType,
       schema: { arguments: { [argument]: TEXT, role: TEXT, members: TEXTS, condition: CONDITION } },
+      additiveArgument: ["members", "member"],
+      importing: importing("TARGET ROLE [TITLE]", false),
+      write: writing(family, "binding"),
       effects(resource: Resource): Effects {
         const [place, [role, condition]] = [placeOf(resource), bindingOf(resource)];
         const grants = grantsOf(place, role, condition, textsOf(resource.argument("members"), "members"));
-        return { lists: [{ argument: "members", grants, claim: claimOn({ ...place, held: role, condition }) }] };
+        return {
+          lists: [{ argument: "members", grants, claim: claimOn({ ...place, held: role, condition }) }],
+          parent: parentOf(place),
+        };
       },
     },
     {
@@ -173,6 +247,7 @@ function typesOf(family: Family): readonly ResourceType[] {
       owns: `The ${noun}'s whole policy`,
       additiveType,
       schema: { arguments: { [argument]: TEXT, policy_data: TEXT } },
+      importing: { form: "TARGET", id: ({ resource }: Found): Text | Objection => targetId(resource, argument) },
       effects(resource: Resource): Effects {
         const place = placeOf(resource);
         return {
@@ -183,6 +258,7 @@ function typesOf(family: Family): readonly ResourceType[] {
               claim: claimOn(place),
             },
           ],
+          parent: parentOf(place),
         };
       },
     },

@@ -1,9 +1,12 @@
+import type { Item } from "../../model/item.ts";
 import {
   type AttributeRule,
   type Difference,
   differs,
   type Effects,
+  type Found,
   type ResourceType,
+  type Written,
 } from "../../model/resource-type.ts";
 import { asValue, checked, combine, type Objection, type Text, textsOf } from "../../model/text.ts";
 import type { Resource, ResourceSchema } from "../../terraform/schema.ts";
@@ -11,7 +14,7 @@ import { BOOL, STRING } from "../../terraform/type.ts";
 import { boolValue, stringValue, type Value } from "../../terraform/value.ts";
 import type { GcpFacts } from "../facts.ts";
 import { ACCOUNT_MEMBER, accountEmail, accountName, projectOfEmail } from "../names.ts";
-import { inCollection, PROJECT, projectIdOf, projectIn, TEXT, textIn, TEXTS } from "./arguments.ts";
+import { bareName, inCollection, PROJECT, projectIdOf, projectIn, TEXT, textIn, TEXTS } from "./arguments.ts";
 
 const MINOR = { rule: differs("low") };
 
@@ -50,6 +53,17 @@ export function accountAttributes(facts: GcpFacts): NonNullable<ResourceSchema["
   };
 }
 
+/** An import records the bare ID of the project or organization, and any other spelling would replace the object. */
+function unlessRespelled(written: Text, argument: string, scope: string, id: string): Text | Objection {
+  if (written.kind !== "string") return written;
+  const recorded = bareName(scope);
+  if (written.value === recorded) return stringValue(id);
+  return {
+    problem: `an import records ${argument} = "${recorded}", so the plan would replace it`,
+    remedy: `Write ${argument} = "${recorded}".`,
+  };
+}
+
 function objectToAccountId(id: string): Objection | undefined {
   if (/^[a-z][-a-z\d]{4,28}[a-z\d]$/.test(id)) return undefined;
   return {
@@ -63,6 +77,21 @@ function serviceAccount(facts: GcpFacts): ResourceType {
     name: "google_service_account",
     cloud: "gcp",
     declares: "A service account",
+    importing: {
+      form: "projects/PROJECT/serviceAccounts/EMAIL",
+      id({ resource, object }: Found): Text | Objection {
+        const { scope, name } = object!;
+        return unlessRespelled(projectIn(resource, facts), "project", scope, accountName(bareName(scope), name));
+      },
+      stateOnly: ["create_ignore_already_exists"],
+    },
+    write(item: Item): Written | undefined {
+      if (item.type !== "gcp-service-account") return undefined;
+      const { display_name, description, disabled } = item.attributes ?? {};
+      const id = item.name.slice(0, item.name.indexOf("@"));
+      const names = { account_id: id, project: bareName(item.scope) };
+      return { key: id, arguments: { ...names, display_name, description, disabled: disabled ? true : undefined } };
+    },
     schema: {
       arguments: {
         account_id: TEXT,
@@ -110,10 +139,25 @@ function customRole(owner: "project" | "organization", facts: GcpFacts): Resourc
   const nameOf = (resource: Resource, id: Text): Text =>
     combine([scopeOf(resource), id], (scope: string, known: string): string => `${scope}/roles/${known}`);
   const name = (resource: Resource): Value => asValue(nameOf(resource, textIn(resource, "role_id")));
+  const ownerArgument = owner === "project" ? "project" : "org_id";
   return {
     name: `google_${owner}_iam_custom_role`,
     cloud: "gcp",
     declares: `A custom role of ${owner === "project" ? "a project" : "an organization"}`,
+    importing: {
+      form: `${owner}s/${owner === "project" ? "PROJECT" : "NUMBER"}/roles/ID`,
+      id({ resource, object }: Found): Text | Objection {
+        const written = owner === "project" ? projectIn(resource, facts) : textIn(resource, ownerArgument);
+        return unlessRespelled(written, ownerArgument, object!.scope, object!.name);
+      },
+    },
+    write(item: Item): Written | undefined {
+      if (item.type !== "gcp-custom-role" || !item.scope.startsWith(owner)) return undefined;
+      const { title, description, stage, permissions } = item.attributes ?? {};
+      const names = { role_id: bareName(item.name), [ownerArgument]: bareName(item.scope) };
+      const details = { title, description, stage, permissions: permissions?.split("\n") };
+      return { key: names.role_id, arguments: { ...names, ...details } };
+    },
     schema: {
       arguments: {
         ...(owner === "project" ? { project: PROJECT } : { org_id: TEXT }),
@@ -135,6 +179,8 @@ function customRole(owner: "project" | "organization", facts: GcpFacts): Resourc
         scope: scopeOf(resource),
         name: nameOf(resource, checked(textIn(resource, "role_id"), objectToRoleId)),
         attributes: { title: MINOR, description: MINOR, stage: MINOR, permissions: { rule: PERMISSIONS } },
+        // Its grants stay in their policies, but give nothing.
+        takesWithIt: [{ held: nameOf(resource, textIn(resource, "role_id")) }],
       },
     }),
   };

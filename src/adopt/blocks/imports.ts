@@ -1,0 +1,155 @@
+import { isUnread } from "../../audit/differences.ts";
+import { isSettled, objectOf } from "../../audit/next-apply.ts";
+import type { HeldBack, Import } from "../../model/adoption.ts";
+import { distinct, groupBy } from "../../model/collections.ts";
+import type { Configured, Declaration, DeclaredItem, DeclaredRoot, Recorded } from "../../model/declaration.ts";
+import { type Grant, isGrant } from "../../model/item.ts";
+import type { BlindSpot } from "../../model/live.ts";
+import { fieldOf, NAME_FIELDS, type NameField } from "../../model/pattern.ts";
+import type { AttributeSpec } from "../../model/resource-type.ts";
+import { plural, someOf } from "../../model/wording.ts";
+import { anchorOf, effectsOf, isList, ownedBy } from "../presence.ts";
+import { heldBack, type Subject } from "../subject.ts";
+
+export interface Imports {
+  readonly imports: readonly Import[];
+  readonly heldBack: readonly HeldBack[];
+  readonly notes: readonly string[];
+}
+
+type Refusal = readonly [reason: string, remedy: string];
+
+/** Two instances of such a thing undo each other. Two of a plain grant only repeat each other. */
+const isSole = (declaration: Declaration): boolean => !!objectOf(declaration) || ownedBy(declaration).length > 0;
+
+/** Two lists of one user's groups are the same resource only where they list the same. */
+function identityOf(declaration: Declaration): string | undefined {
+  const anchor = anchorOf(declaration);
+  if (!isList(declaration) || isSole(declaration)) return anchor;
+  return [anchor, ...declaration.items.map(({ key }: DeclaredItem): string => key).sort()].join("\n");
+}
+
+const ownItems = (declaration: Declaration): readonly DeclaredItem[] =>
+  objectOf(declaration) ? declaration.items.slice(0, 1) : declaration.items;
+
+function otherRootOf(declaration: Configured, { estate }: Subject): string | undefined {
+  if (estate.roots.length === 1) return undefined;
+  const isForeign = ({ by }: DeclaredItem): boolean =>
+    by.root !== declaration.root && !("fate" in by.resource && by.resource.fate === "forgotten");
+  for (const { key } of ownItems(declaration)) {
+    const other = estate.declared.get(key)?.find(isForeign) ?? estate.recorded.get(key)?.find(isForeign);
+    if (other) return other.by.root;
+  }
+  return undefined;
+}
+
+/** An attribute that forces a replacement, and of which one side is not known. */
+function openAttribute(declaration: Configured, { presence }: Subject): string | undefined {
+  const live = presence.object(declaration);
+  if (!live) return undefined;
+  const isOpen = ([name, { rule }]: [string, AttributeSpec]): boolean =>
+    rule.replaces === true &&
+    (declaration.blindSpots.some(({ attribute }: BlindSpot): boolean => attribute === name) ||
+      (isUnread(live, name) && declaration.items[0]!.expects!.attributes.has(name)));
+  return Object.entries(effectsOf(declaration).object!.attributes).find(isOpen)?.[0];
+}
+
+const SENSITIVE_ID: Refusal = [
+  "its ID would show a sensitive value",
+  "Import it with `terraform import`, which keeps the ID out of your files.",
+];
+
+function idOf(declaration: Configured, subject: Subject): string | Refusal {
+  const { estate, presence } = subject;
+  const { type, resource, items } = declaration;
+  const isSecret = ({ identity }: DeclaredItem): boolean =>
+    NAME_FIELDS.some((field: NameField): boolean => estate.secrets.has(fieldOf(identity, field) ?? ""));
+  const hasSecret = ({ expects }: DeclaredItem): boolean => expects?.attributes.get("path")?.sensitive === true;
+  if (estate.secrets.size > 0 && ownItems(declaration).some(isSecret)) return SENSITIVE_ID;
+
+  const open = openAttribute(declaration, subject);
+  if (open)
+    return [`its ${open} could not be compared, and a difference would replace it`, "Settle what is unchecked."];
+  for (const { key, identity } of items) {
+    const live = estate.live.get(key);
+    if (live && isGrant(live) && isGrant(identity) && live.held !== identity.held)
+      return [`the cloud spells it ${live.held}, and the provider compares exactly`, `Write ${live.held}.`];
+  }
+  const grants: readonly Grant[] = presence.grants(declaration);
+  const id = type.importing!.id({
+    resource,
+    object: presence.object(declaration),
+    grants,
+    matching: presence.matching,
+  });
+  if (("sensitive" in id && id.sensitive) || (items.some(hasSecret) && "value" in id && id.value.includes("/")))
+    return SENSITIVE_ID;
+  if ("problem" in id) return [id.problem, id.remedy];
+  return id.kind === "string" ? id.value : [id.reason.summary, id.reason.remedy];
+}
+
+/** Who else has each thing: state, whose instances come first, and the files. */
+function holdersIn(
+  root: DeclaredRoot,
+  forgotten: (recorded: Recorded) => boolean,
+): ReadonlyMap<string | undefined, readonly Declaration[]> {
+  const recorded = (root.recorded ?? []).filter((instance: Recorded): boolean => !forgotten(instance));
+  const others = root.configured.filter(({ standing }: Configured): boolean => standing !== "recorded");
+  const importedFirst = others.toSorted(
+    (one: Configured, other: Configured): number =>
+      Number(other.standing === "imported") - Number(one.standing === "imported"),
+  );
+  return groupBy<string | undefined, Declaration>([...recorded, ...importedFirst], identityOf);
+}
+
+function rivalry({ type }: Configured, [other]: readonly Declaration[]): Refusal {
+  if (other && "fate" in other.resource)
+    return [
+      `state holds it at ${other.address}, and with a second address either one could delete it`,
+      "Declare it once. If it has a new address, write a moved block.",
+    ];
+  const remedy = type.additiveArgument ? `Use ${type.additiveType}, and run this again.` : "Declare it once.";
+  return [`another instance declares the same thing, and the two would undo each other`, remedy];
+}
+
+/** One import for each instance that is live and that no state holds. `matched` are the addresses of moves. */
+export function planImports(
+  subject: Subject,
+  matched: ReadonlySet<string>,
+  forgotten: (recorded: Recorded) => boolean,
+): Imports {
+  const { root, presence } = subject;
+  const result = { imports: [] as Import[], heldBack: [] as HeldBack[] };
+  const [repeated, unimportable]: [string[], string[]] = [[], []];
+  let holders: ReturnType<typeof holdersIn> | undefined;
+  for (const declaration of root.configured) {
+    const { address, standing, type, invalid } = declaration;
+    if (standing === "recorded" || standing === "imported" || matched.has(address)) continue;
+    const refuse = (refusal: Refusal): number => result.heldBack.push(heldBack(declaration, ...refusal));
+    if (invalid[0]) refuse([`a value ${invalid[0].text.problem}`, invalid[0].text.remedy]);
+    if (!isSettled(declaration) || !presence.isRead(declaration) || !presence.exists(declaration)) continue;
+
+    const same = (holders ??= holdersIn(root, forgotten)).get(identityOf(declaration))!;
+    const otherRoot = otherRootOf(declaration, subject);
+    if (otherRoot)
+      refuse([
+        `the root ${otherRoot} manages it`,
+        "Remove it there first, with a removed block that has destroy = false.",
+      ]);
+    else if (same.length > 1 && isSole(declaration)) refuse(rivalry(declaration, same));
+    else if (same[0] !== declaration) repeated.push(address);
+    else if (!type.importing) unimportable.push(type.name);
+    else {
+      const id = idOf(declaration, subject);
+      if (typeof id === "string") result.imports.push({ to: address, id });
+      else refuse(id);
+    }
+  }
+  const notes = [
+    repeated.length > 0 &&
+      `Not imported, as another instance has the same grant: ${someOf(repeated)}. Creating it again changes nothing.`,
+    unimportable.length > 0 &&
+      `The provider cannot import ${distinct(unimportable).join(" or ")} (${plural(unimportable.length, "instance")}). Creating one keeps those who already have the grant.`,
+  ];
+  return { ...result, notes: notes.filter((note: string | false): note is string => note !== false) };
+}

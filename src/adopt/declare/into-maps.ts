@@ -1,0 +1,136 @@
+import { withoutKeys } from "../../audit/addresses.ts";
+import type { Literal } from "../../hcl/print.ts";
+import { groupBy } from "../../model/collections.ts";
+import type { Configured } from "../../model/declaration.ts";
+import { type Item, keyOf } from "../../model/item.ts";
+import { holderLabel } from "../../model/wording.ts";
+import type { Subject } from "../subject.ts";
+import type { Driver } from "./drivers.ts";
+import { additionsFor, type NamedAddition } from "./entries.ts";
+import type { Spelled } from "./new-resources.ts";
+import { type KeyFinder, type Solution, solve } from "./solve.ts";
+import type { Instances, Slot, Source } from "./terms.ts";
+import { misdeclared, sideEffects } from "./verify.ts";
+
+/** The root with these entries added. Undefined if it no longer loads. */
+export type Trial = (additions: readonly NamedAddition[]) => Promise<Subject | undefined>;
+
+export interface Placed {
+  readonly additions: readonly NamedAddition[];
+  readonly after: Subject;
+  /** The sources that would have taken an item, had they been editable. */
+  readonly passedOver: ReadonlySet<Source>;
+}
+
+interface Proposal {
+  readonly item: Item;
+  readonly driver: Driver;
+  readonly solution: Solution;
+  readonly name: string;
+}
+
+interface Accepted extends Pick<Placed, "additions" | "after"> {
+  readonly proposals: readonly Proposal[];
+}
+
+/** Each costs an evaluation of the root, for all items together. */
+const BLOCKS_TRIED = 5;
+
+function keyFinder(instances: ReadonlyMap<string, readonly Configured[]>): KeyFinder {
+  const indexes = new Map<string, ReadonlyMap<string, string>>();
+  return ({ address, attribute = "" }: Instances, wanted: string): string | undefined => {
+    const entryOf = ({ resource }: Configured): [string, string][] => {
+      const value = resource.attribute(attribute);
+      return value.kind === "string" && typeof resource.key === "string" ? [[value.value, resource.key]] : [];
+    };
+    const name = `${address} ${attribute}`;
+    if (!indexes.has(name)) indexes.set(name, new Map(instances.get(address)?.flatMap(entryOf)));
+    return indexes.get(name)!.get(wanted);
+  };
+}
+
+/** For each item, the blocks that might take it: keyed before counted, additive before authoritative, large before small. */
+function proposalsFor(
+  items: readonly Spelled[],
+  drivers: readonly Driver[],
+  { root }: Subject,
+  passedOver: Set<Source>,
+): Proposal[][] {
+  const instances = groupBy(root.configured, ({ address }: Configured): string => withoutKeys(address));
+  const findKey = keyFinder(instances);
+  const size = ({ address }: Driver): number => instances.get(address)?.length ?? 0;
+  const rank = ({ isCounted, type }: Driver): number =>
+    2 * Number(isCounted) + Number(type.additiveArgument !== undefined);
+  const ranked = drivers.toSorted(
+    (one: Driver, other: Driver): number => rank(one) - rank(other) || size(other) - size(one),
+  );
+  return items.map(({ item, provider }: Spelled): Proposal[] => {
+    const proposals: Proposal[] = [];
+    for (const driver of ranked) {
+      const written = driver.type.write!(item, instances.get(driver.address)?.[0]?.resource.provider ?? provider);
+      const solution = written && solve(driver, written, findKey);
+      if (!solution) continue;
+      const fixed = [...solution.values()].find(([{ source }]: readonly [Slot, Literal]): boolean => !source.editable);
+      if (fixed) passedOver.add(fixed[0].source);
+      else if (proposals.push({ item, driver, solution, name: written.key }) === BLOCKS_TRIED) break;
+    }
+    return proposals;
+  });
+}
+
+/** Tries a whole batch at once, and narrows it down only where it fails. */
+async function accept(
+  accepted: Accepted,
+  batch: readonly Proposal[],
+  verify: (proposals: readonly Proposal[]) => Promise<Accepted | ((proposal: Proposal) => boolean)>,
+): Promise<Accepted> {
+  if (batch.length === 0) return accepted;
+  const verdict = await verify([...accepted.proposals, ...batch]);
+  if (typeof verdict !== "function") return verdict;
+  const innocent = batch.filter((proposal: Proposal): boolean => !verdict(proposal));
+  if (innocent.length < batch.length) return accept(accepted, innocent, verify);
+  const byBlock = groupBy(batch, ({ driver }: Proposal): Driver => driver);
+  let result = accepted;
+  if (byBlock.size > 1) for (const group of byBlock.values()) result = await accept(result, group, verify);
+  return result;
+}
+
+/** Adds entries to the user's own maps, and keeps those that declare exactly what is live and move nothing else. */
+export async function placeInMaps(
+  items: readonly Spelled[],
+  drivers: readonly Driver[],
+  before: Subject,
+  trial: Trial,
+): Promise<Placed> {
+  const wanted = new Map(items.map(({ item }: Spelled): [string, Item] => [keyOf(item), item]));
+  /** On failure, it tells the proposals that are to blame. */
+  const verify = async (proposals: readonly Proposal[]): Promise<Accepted | ((proposal: Proposal) => boolean)> => {
+    const additions = additionsFor(
+      proposals.map(({ solution, name }: Proposal): [Solution, string] => [solution, name]),
+    );
+    const after = additions.length > 0 ? await trial(additions) : before;
+    if (!after) return (): boolean => false;
+    const wrong = misdeclared(
+      proposals.map(({ item }: Proposal): Item => item),
+      after,
+    );
+    if (wrong.size > 0) return ({ item }: Proposal): boolean => wrong.has(item);
+    const faults = sideEffects(before, after, wanted);
+    if (faults.length === 0) return { proposals, additions, after };
+    const holders = new Set(faults.flat());
+    return ({ item }: Proposal): boolean => holders.has(holderLabel(item));
+  };
+
+  const passedOver = new Set<Source>();
+  const candidates = proposalsFor(items, drivers, before, passedOver);
+  let accepted: Accepted = { proposals: [], additions: [], after: before };
+  for (let round = 0; round < BLOCKS_TRIED; round++) {
+    const { declared } = accepted.after.estate;
+    const batch = candidates.flatMap((proposals: Proposal[]): Proposal | [] => {
+      const proposal = proposals[round];
+      return proposal && !declared.has(keyOf(proposal.item)) ? proposal : [];
+    });
+    accepted = await accept(accepted, batch, verify);
+  }
+  return { additions: accepted.additions, after: accepted.after, passedOver };
+}

@@ -1,0 +1,119 @@
+import { align } from "../../hcl/edit-alignment.ts";
+import {
+  isList,
+  isObject,
+  type Literal,
+  type LiteralObject,
+  printBlock,
+  printEntries,
+  quote,
+} from "../../hcl/print.ts";
+import { compareText, groupBy } from "../../model/collections.ts";
+import type { Item } from "../../model/item.ts";
+import type { ResourceType, Written } from "../../model/resource-type.ts";
+import type { ProviderConfiguration } from "../../terraform/schema.ts";
+
+/** An item as the type that new code uses for it. */
+export interface Spelled extends Written {
+  readonly item: Item;
+  readonly type: ResourceType;
+  readonly provider: ProviderConfiguration;
+}
+
+type Entry = Record<string, Literal | undefined>;
+
+/** Items that differ only in a list are one entry, as a user's groups are. */
+function entriesOf(items: readonly Spelled[]): ReadonlyMap<string, Entry> {
+  const identify = (written: Written): string =>
+    JSON.stringify(Object.values(written.arguments).filter((value: Literal | undefined): boolean => !isList(value)));
+  const sorted = items.toSorted((one: Spelled, other: Spelled): number => compareText(one.key, other.key));
+  const entries = new Map<string, Entry>();
+  for (const group of groupBy(sorted, identify).values()) {
+    const { key, arguments: first } = group[0]!;
+    const entry = { ...first };
+    for (const name in entry)
+      if (isList(entry[name]))
+        entry[name] = group.flatMap((written: Written): Literal => written.arguments[name] ?? []);
+    let unique = key;
+    for (let count = 2; entries.has(unique); count++) unique = `${key} ${count}`;
+    entries.set(unique, entry);
+  }
+  return entries;
+}
+
+function dynamicBlock(name: string, fields: Iterable<string>): string {
+  const content = [...fields].map((field: string): string => `${field} = lookup(${name}.value, ${quote(field)}, null)`);
+  return printBlock(`dynamic "${name}"`, [
+    `for_each = try([each.value.${name}], [])`,
+    "",
+    printBlock("content", content),
+  ]);
+}
+
+function blocksFor(items: readonly Spelled[], label: string, workspace: string | undefined): readonly string[] {
+  const { type, provider, arguments: sample } = items[0]!;
+  const entries = [...entriesOf(items)];
+  const every = (test: (entry: Entry, key: string) => boolean): boolean =>
+    entries.every(([key, entry]: [string, Entry]): boolean => test(entry, key));
+  const [first = ""] = Object.keys(sample);
+  const keyArgument = every((entry: Entry, key: string): boolean => entry[first] === key) ? first : undefined;
+
+  const [assignments, nested]: [string[], string[]] = [[], []];
+  for (const name of Object.keys(sample)) {
+    const schema = type.schema.arguments[name]?.type;
+    const value = name === keyArgument ? "each.key" : `each.value.${name}`;
+    if (!schema) continue;
+    if (schema.kind === "list" && schema.element.kind === "object")
+      nested.push("", dynamicBlock(name, schema.element.attributes.keys()));
+    else if (schema.kind === "string" && every((entry: Entry): boolean => isObject(entry[name])))
+      assignments.push(`${name} = jsonencode(${value})`);
+    else
+      assignments.push(
+        `${name} = ${every((entry: Entry): boolean => entry[name] !== undefined) ? value : `try(${value}, null)`}`,
+      );
+  }
+  const given = (entry: Entry): LiteralObject =>
+    Object.fromEntries(
+      Object.entries(entry).flatMap(([name, value]: [string, Literal | undefined]): [string, Literal][] =>
+        value === undefined || name === keyArgument ? [] : [[name, value]],
+      ),
+    );
+  const roster = Object.fromEntries(
+    entries.map(([key, entry]: [string, Entry]): [string, Literal] => [key, given(entry)]),
+  );
+  const local = `${label}_${type.name}`;
+  const forEach =
+    workspace === undefined
+      ? `local.${local}`
+      : `{ for key, entry in local.${local} : key => entry if terraform.workspace == ${quote(workspace)} }`;
+  const meta = [
+    ...(type.name.startsWith(`${provider.address}_`) ? [] : [`provider = ${provider.address}`]),
+    `for_each = ${forEach}`,
+  ];
+  return [
+    printBlock("locals", [`${local} = ${printEntries(roster)}`]),
+    printBlock(`resource "${type.name}" "${label}"`, [...meta, "", ...assignments, ...nested]),
+  ].map(align);
+}
+
+/**
+ * A keyed map and an additive resource for each type and provider. `isTaken` is asked about resources and locals.
+ * With `workspace`, they declare nothing in any other.
+ */
+export function newResources(
+  items: readonly Spelled[],
+  isTaken: (address: string) => boolean,
+  workspace: string | undefined,
+): string[] {
+  const made = new Set<string>();
+  const groups = groupBy(items, ({ type, provider }: Spelled): string => `${type.name} ${provider.address}`);
+  return [...groups.values()].flatMap((group: readonly Spelled[]): readonly string[] => {
+    const { name } = group[0]!.type;
+    const isFree = (label: string): boolean =>
+      !made.has(`${name}.${label}`) && !isTaken(`${name}.${label}`) && !isTaken(`local.${label}_${name}`);
+    let label = "adopted";
+    for (let count = 2; !isFree(label); count++) label = `adopted_${count}`;
+    made.add(`${name}.${label}`);
+    return blocksFor(group, label, workspace);
+  });
+}

@@ -1,0 +1,123 @@
+import { isList, isObject, type Literal, type LiteralObject } from "../../hcl/print.ts";
+import { type Expression, type ObjectItem, unwrap } from "../../hcl/syntax.ts";
+import type { Written } from "../../model/resource-type.ts";
+import type { Driver } from "./drivers.ts";
+import { type Instances, isInLoop, openPart, type PathStep, type Slot, type Term } from "./terms.ts";
+
+/** The values that slots must have, by their `id`, for a block to declare an item. Null where there is none. */
+export type Solution = ReadonlyMap<string, readonly [Slot, Literal]>;
+
+/** The key of the instance of a block whose attribute has this value. */
+export type KeyFinder = (reference: Instances, value: string) => string | undefined;
+
+interface Solver {
+  readonly solution: Map<string, readonly [Slot, Literal]>;
+  readonly findKey: KeyFinder;
+}
+
+/** What is written at a slot that is the same for every instance. */
+function constantAt(term: Term): Expression | undefined {
+  if (term.kind !== "slot" || isInLoop(term)) return undefined;
+  return term.path.reduce((node: Expression | undefined, step: PathStep): Expression | undefined => {
+    const items = node?.kind === "object" ? node.items : [];
+    const found = items.findLast(({ key }: ObjectItem): boolean => key.kind === "string" && key.value === step);
+    return found && unwrap(found.value);
+  }, term.source.node);
+}
+
+function constantText(term: Term): string | undefined {
+  const node = term.kind === "text" ? term : constantAt(term);
+  return node?.kind === "text" || node?.kind === "string" ? node.value : undefined;
+}
+
+function assign({ solution }: Solver, slot: Slot, value: Literal | undefined): boolean {
+  if (!isInLoop(slot) && !isList(value)) return true;
+  const earlier = solution.get(slot.id)?.[1] ?? null;
+  if (value === undefined && (slot.optional || slot.isKey || earlier !== null)) return true;
+  solution.set(slot.id, [slot, value ?? null]);
+  return earlier === null || JSON.stringify(earlier) === JSON.stringify(value);
+}
+
+function fitTemplate(solver: Solver, parts: readonly Term[], value: string): boolean {
+  const known = (part: Term): string | undefined => {
+    const solved = part.kind === "slot" ? solver.solution.get(part.id)?.[1] : undefined;
+    return typeof solved === "string" ? solved : constantText(part);
+  };
+  const open = parts.filter((part: Term): boolean => known(part) === undefined);
+  // More would be a guess, and slow to refute.
+  if (open.length > 4) return true;
+  const pattern = parts.map((part: Term): string => known(part)?.replaceAll(/[^\w\s]/g, "\\$&") ?? "(.*?)");
+  const match = new RegExp(`^${pattern.join("")}$`, "is").exec(value);
+  return match !== null && open.every((part: Term, at: number): boolean => fit(solver, part, match[at + 1]));
+}
+
+function fitFields(solver: Solver, fields: ReadonlyMap<string, Term>, value: LiteralObject): boolean {
+  return [...fields].every(([name, field]: [string, Term]): boolean =>
+    fit(solver, field, Object.hasOwn(value, name) ? value[name] : undefined),
+  );
+}
+
+/** The keys that the other parts do not account for go to the open one. */
+function fitMerged(solver: Solver, parts: readonly Term[], value: LiteralObject): boolean {
+  const rest = new Map(Object.entries(value));
+  for (const part of parts) {
+    const constant = constantAt(part);
+    const constants = constant?.kind === "object" ? constant.items : [];
+    for (const { key, value: written } of constants)
+      if (key.kind === "string" && (written.kind !== "string" || written.value === rest.get(key.value)))
+        rest.delete(key.value);
+    if (part.kind !== "object") continue;
+    if (!fitFields(solver, part.fields, value)) return false;
+    for (const name of part.fields.keys()) rest.delete(name);
+  }
+  const open = parts.find(isInLoop);
+  return !open || fit(solver, open, rest.size > 0 ? Object.fromEntries(rest) : undefined);
+}
+
+/** A block that is being adopted too has no instance yet, and is most likely keyed by its name. */
+const bareName = (value: string): string => value.replace(/^.*[/:]/, "").replace(/@.*\.gserviceaccount\.com$/, "");
+
+/** False where no entry could give this value. True promises nothing. */
+function fit(solver: Solver, term: Term, value: Literal | undefined): boolean {
+  const constant = constantText(term);
+  if (constant !== undefined) return typeof value === "string" ? value.toLowerCase() === constant.toLowerCase() : true;
+  switch (term.kind) {
+    case "slot":
+      return assign(solver, term, value);
+    case "template":
+      return typeof value === "string" && fitTemplate(solver, term.parts, value);
+    case "object":
+      return value === undefined || isObject(value) ? fitFields(solver, term.fields, value ?? {}) : false;
+    case "union":
+      return value === undefined || isObject(value)
+        ? fitMerged(solver, term.parts, value ?? {})
+        : fit(solver, openPart(term.parts), value);
+    case "tuple":
+      return !isList(value) || term.parts.length !== 1 || fit(solver, term.parts[0]!, value[0]);
+    case "loop":
+      return term.of ? fit(solver, term.of, value) : !isList(value) || fit(solver, term.value, value[0]);
+    case "dynamic":
+      return value === undefined || fit(solver, term.content, value);
+    case "json":
+      return fit(solver, term.inner, value);
+    case "instances":
+      return (
+        typeof value !== "string" || !term.key || fit(solver, term.key, solver.findKey(term, value) ?? bareName(value))
+      );
+    default:
+      return true;
+  }
+}
+
+/** Undefined if no new entry would make the block declare this. */
+export function solve({ type, arguments: terms }: Driver, written: Written, findKey: KeyFinder): Solution | undefined {
+  const solver: Solver = { solution: new Map(), findKey };
+  for (const [name, value] of Object.entries(written.arguments)) {
+    const term = terms.get(name);
+    const isDocument = isObject(value) && type.schema.arguments[name]?.type.kind === "string";
+    if (!term || (isDocument && term.kind !== "json" && !isInLoop(term))) continue;
+    if (!fit(solver, term, isDocument && term.kind !== "json" ? JSON.stringify(value) : value)) return undefined;
+  }
+  const gives = [...solver.solution.values()].some(([, value]: readonly [Slot, Literal]): boolean => value !== null);
+  return gives ? solver.solution : undefined;
+}

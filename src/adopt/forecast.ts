@@ -1,0 +1,152 @@
+import { type AttributeDifference, differencesOf, forcesReplacement } from "../audit/differences.ts";
+import { lossFindings } from "../audit/losses.ts";
+import { isSettled, type NextApply, objectOf } from "../audit/next-apply.ts";
+import type { Draft } from "../audit/traced.ts";
+import type { AttributeChange, Forecast, PlannedChange } from "../model/adoption.ts";
+import type { Configured, Declaration, DeclaredItem, Recorded } from "../model/declaration.ts";
+import { TAG_PREFIX } from "../model/expectations.ts";
+import { type Grant, isGrant, keyOf } from "../model/item.ts";
+import type { GrantList } from "../model/resource-type.ts";
+import { SENSITIVE } from "../model/wording.ts";
+import type { AttributePath, DeclaredImport } from "../terraform/configuration.ts";
+import { isMapping, type Value } from "../terraform/value.ts";
+import { effectsOf, isList, isSameThing, ownedBy } from "./presence.ts";
+import type { Subject } from "./subject.ts";
+
+/** What state holds of an instance when the plan is made: what it recorded, or what an import brings. */
+type Prior =
+  { readonly recorded: Recorded; readonly id?: undefined } | { readonly recorded?: undefined; readonly id: Value };
+
+const LONGEST_VALUE_SHOWN = 120;
+
+function changeOf({ attribute, live, declared, expected }: AttributeDifference): AttributeChange {
+  if (expected?.sensitive) return { attribute, live: SENSITIVE, declared: SENSITIVE };
+  const isDocument = (text: string = ""): boolean => text.length > LONGEST_VALUE_SHOWN || /^\s*\{|\n/.test(text);
+  return isDocument(live) || isDocument(declared)
+    ? { attribute }
+    : { attribute, live: live ?? null, declared: declared ?? null };
+}
+
+const named = (attribute: string): AttributeChange => ({ attribute });
+const scalarOf = (value: Value): unknown => ("value" in value && value.value) || undefined;
+
+function isIgnored({ resource }: Configured, argument: string): boolean {
+  const { ignoreChanges } = resource.block;
+  return ignoreChanges === "all" || ignoreChanges.some(([name]: AttributePath): boolean => name === argument);
+}
+
+function changedArguments(
+  declaration: Configured,
+  names: readonly string[] = [],
+  { recorded }: Prior,
+): readonly string[] {
+  return names.filter((name: string): boolean => {
+    const value = declaration.resource.argument(name);
+    const before = recorded && scalarOf(recorded.resource.argument(name));
+    return value.kind !== "unknown" && scalarOf(value) !== before && !isIgnored(declaration, name);
+  });
+}
+
+/** The provider never reads back a tag that it ignores, so one that is also declared always shows as a change. */
+function overlookedTags(declaration: Configured): readonly string[] {
+  const tags = objectOf(declaration) && effectsOf(declaration).object?.tags;
+  if (!tags || !isMapping(tags.own) || isIgnored(declaration, "tags")) return [];
+  return [...tags.own.entries.keys()].flatMap((key: string): string | [] =>
+    tags.overlooks(key) ? TAG_PREFIX + key : [],
+  );
+}
+
+function listsDiffer(declaration: Configured, prior: Prior, { estate, presence }: Subject): boolean {
+  const listed = declaration.items.filter(
+    ({ identity, optional }: DeclaredItem): boolean => isGrant(identity) && !optional,
+  );
+  const isAbsent = ({ key, identity }: DeclaredItem): boolean => !estate.live.has(key) && estate.isRead(identity);
+  if (listed.some(isAbsent) || presence.outsiders(declaration).length > 0) return true;
+  if (!isList(declaration) || declaration.frozen || ownedBy(declaration).length > 0) return false;
+
+  // A list that owns nothing sees only the live grants that state already has.
+  const { recorded, id } = prior;
+  const isBrought = (grant: Grant): boolean =>
+    id?.kind !== "string" || (declaration.type.importing?.brings?.(id.value, grant) ?? true);
+  const seen = new Set(
+    (recorded ? presence.grants(recorded) : presence.grants(declaration).filter(isBrought)).map(keyOf),
+  );
+  const live = presence.grants(declaration).map(keyOf);
+  return seen.size !== live.length || live.some((key: string): boolean => !seen.has(key));
+}
+
+function stepOf(
+  declaration: Configured,
+  prior: Prior | undefined,
+  subject: Subject,
+): Omit<PlannedChange, "address"> | undefined {
+  const { estate, presence } = subject;
+  const { recorded } = prior ?? {};
+  if (!prior || (recorded && !presence.remains(recorded))) return { action: "add", attributes: [] };
+  if (recorded?.resource.tainted) return { action: "replace", attributes: [] };
+  if (!isSettled(declaration)) return undefined;
+  if (recorded && !isSameThing(recorded, declaration)) {
+    return declaration.renamesInPlace
+      ? { action: "change", attributes: [named("name")] }
+      : { action: "replace", attributes: [] };
+  }
+  const differences = declaration.items.flatMap((item: DeclaredItem): readonly AttributeDifference[] => {
+    const live = estate.live.get(item.key);
+    return live ? differencesOf(item, live) : [];
+  });
+  const { type } = declaration;
+  const replacing = changedArguments(declaration, type.replacedBy, prior);
+  const lists = listsDiffer(declaration, prior, subject) ? (effectsOf(declaration).lists ?? []) : [];
+  const others = [
+    ...replacing,
+    ...changedArguments(declaration, type.importing?.stateOnly, prior),
+    ...overlookedTags(declaration),
+    ...(lists.length > 0 ? [lists.map(({ argument }: GrantList): string | undefined => argument).join(" or ")] : []),
+  ];
+  const attributes = [...differences.map(changeOf), ...others.map(named)];
+  if (attributes.length === 0) return undefined;
+  return { action: replacing.length > 0 || differences.some(forcesReplacement) ? "replace" : "change", attributes };
+}
+
+/** The plan of a root that has its blocks in place. */
+export function forecastOf(subject: Subject, next: NextApply): Forecast {
+  const { root, configuration, estate, presence } = subject;
+  const priors = new Map<string, Prior>(
+    configuration.imports.map(({ to, id }: DeclaredImport): [string, Prior] => [to, { id }]),
+  );
+  const counts = { import: 0, move: 0, forget: 0 };
+  const changes: PlannedChange[] = [];
+  for (const recorded of root.recorded ?? []) {
+    const { address, resource } = recorded;
+    priors.set(address, { recorded });
+    if (resource.fate !== "kept" && !presence.remains(recorded)) continue;
+    if (resource.storedAddress !== address) counts.move++;
+    if (resource.fate === "forgotten") counts.forget++;
+    if (resource.fate === "destroyed") changes.push({ address, action: "destroy", attributes: [] });
+  }
+  for (const declaration of root.configured) {
+    const { address, standing } = declaration;
+    if (standing === "imported") counts.import++;
+    // Of an instance that was not read, it is not known whether it would be imported or added.
+    const step =
+      standing === "new" && !presence.isRead(declaration)
+        ? undefined
+        : stepOf(declaration, priors.get(address), subject);
+    if (step) changes.push({ address, ...step });
+  }
+  const count = (...actions: readonly PlannedChange["action"][]): number =>
+    changes.filter(({ action }: PlannedChange): boolean => actions.includes(action)).length;
+  const losses = [...lossFindings(estate, next)]
+    .filter(({ by = [] }: Draft): boolean =>
+      by.some((declaration: Declaration): boolean => declaration.root === root.path),
+    )
+    .map(({ message }: Draft): string => message);
+  return {
+    ...counts,
+    add: count("add", "replace"),
+    change: count("change"),
+    destroy: count("destroy", "replace"),
+    changes,
+    losses,
+  };
+}

@@ -1,0 +1,30 @@
+import type { Estate } from "../audit/estate.ts";
+import { locate } from "../hcl/source.ts";
+import type { HeldBack } from "../model/adoption.ts";
+import type { Declaration, DeclaredRoot } from "../model/declaration.ts";
+import type { Identity } from "../model/item.ts";
+import { conceal, itemLabel, someOf } from "../model/wording.ts";
+import type { Configuration } from "../terraform/configuration.ts";
+import type { Presence } from "./presence.ts";
+
+/** The root that code is written for, among all that is live and declared. */
+export interface Subject {
+  readonly root: DeclaredRoot;
+  readonly configuration: Configuration;
+  readonly estate: Estate;
+  readonly presence: Presence;
+}
+
+export function heldBack({ address, resource }: Declaration, reason: string, remedy: string): HeldBack {
+  return { what: address, reason, remedy, location: resource.range && locate(resource.range) };
+}
+
+/** The first few, in words, without their sensitive parts. */
+export function labelsOf(identities: readonly Identity[], { secrets }: Estate): string {
+  return someOf(identities.map((identity: Identity): string => itemLabel(conceal(identity, secrets))));
+}
+
+export function stateCommand(verb: "mv" | "rm", ...addresses: readonly string[]): string {
+  const quoted = addresses.map((address: string): string => `'${address.replaceAll("'", "'\\''")}'`);
+  return `\`terraform state ${verb} ${quoted.join(" ")}\``;
+}

@@ -1,0 +1,174 @@
+import { type BlockPlan, planBlocks } from "../adopt/blocks/plan.ts";
+import { printBlocks } from "../adopt/blocks/print.ts";
+import type { Adoption, Revision } from "../adopt/declare/adopt.ts";
+import type { NamedAddition } from "../adopt/declare/entries.ts";
+import { forecastOf } from "../adopt/forecast.ts";
+import { Presence } from "../adopt/presence.ts";
+import { replacementsFor } from "../adopt/replacements.ts";
+import type { Subject } from "../adopt/subject.ts";
+import { nextApply } from "../audit/next-apply.ts";
+import { printElements } from "../hcl/edit.ts";
+import { quote } from "../hcl/print.ts";
+import { locate } from "../hcl/source.ts";
+import type { ImportReport, Insertion } from "../model/adoption.ts";
+import { IamDriftError } from "../model/error.ts";
+import { plural, someOf } from "../model/wording.ts";
+import type { Configuration, DeclaredImport, ResourceInstance } from "../terraform/configuration.ts";
+import { type Changes, overlay, save, withBlocks, withRevision } from "./import/files.ts";
+import { type Reach, reachOf } from "./import/reach.ts";
+import { existingMoves, requireOneRoot, requireStates, type Sharing, sharingOf } from "./import/surroundings.ts";
+import type { ImportOptions } from "./options.ts";
+import { evaluate, type EvaluatedRoot, reduce } from "./survey/evaluate.ts";
+import { load } from "./survey/load.ts";
+import { outcomeOf } from "./survey/outcome.ts";
+import { type Run, startRun } from "./survey/run.ts";
+import { estateOf, evaluateRoots, requireSomethingToCheck, survey, type Survey } from "./survey/survey.ts";
+
+/** One root, and what is read around it. */
+interface Work {
+  readonly survey: Survey;
+  readonly root: EvaluatedRoot;
+  /** With tfvars alone, the file that gives them their resources. */
+  readonly changes: Changes;
+  readonly sharing: Sharing;
+}
+
+function evaluateWith(run: Run, { spec, state }: EvaluatedRoot, changes: Changes): Promise<EvaluatedRoot> {
+  return evaluate(run, load(run, { ...spec, source: "terraform" }, overlay(run.files, changes)), state);
+}
+
+function subjectOf({ survey: { roots, estate: surveyed }, root: original }: Work, root: EvaluatedRoot): Subject {
+  const revised = roots.map((other: EvaluatedRoot): EvaluatedRoot => (other === original ? root : other));
+  const estate = root === original ? surveyed : estateOf(revised, surveyed.scopes);
+  return { root: root.declared, configuration: root.configuration, estate, presence: new Presence(estate) };
+}
+
+function blocksFor(work: Work, subject: Subject): BlockPlan {
+  const { root, sharing } = work;
+  const limits = { existing: existingMoves(root), otherWorkspaces: sharing.otherWorkspaces };
+  return planBlocks(subject, limits, (configuration: Configuration): Subject =>
+    subjectOf(work, reduce({ ...root, configuration })),
+  );
+}
+
+async function adoptInto(work: Work, globs: readonly string[], { providerOf }: Reach): Promise<Adoption> {
+  const { root, changes, sharing } = work;
+  const { run } = work.survey;
+  const { adopt } = await import("../adopt/declare/adopt.ts");
+  const before = subjectOf(work, root);
+  // What a moved or removed block saves from the next apply can be adopted.
+  const atStake = nextApply(before.estate);
+  const next = atStake.losses.size > 0 ? blocksFor(work, before).next : atStake;
+  return adopt(before, next, {
+    ...sharing,
+    globs,
+    ignored: run.config?.ignore?.map(({ match }: { readonly match: string }): string => match) ?? [],
+    root: root.loaded.root!,
+    types: root.types,
+    providerOf,
+    async evaluate(revision: Revision): Promise<Subject | undefined> {
+      try {
+        return subjectOf(
+          work,
+          await evaluateWith(run, root, withRevision(changes, run.files, root.spec.path, revision)),
+        );
+      } catch (error) {
+        if (error instanceof IamDriftError && error.code === "configuration") return undefined;
+        throw error;
+      }
+    },
+  });
+}
+
+function notesOn(
+  { root, sharing: { otherWorkspaces } }: Work,
+  { configuration }: Subject,
+  hasBlocks: boolean,
+): readonly string[] {
+  const others = [...configuration.declaredTypes].filter((type: string): boolean => !root.types.has(type));
+  const addresses = new Set(configuration.instances.map(({ address }: ResourceInstance): string => address));
+  const stale = configuration.imports
+    .map(({ to }: DeclaredImport): string => to)
+    .filter((to: string): boolean => configuration.gaps.length === 0 && !addresses.has(to));
+  const notes: string[] = [];
+  if (others.length > 0) notes.push(`The forecast counts audited types only. The root also has ${someOf(others)}.`);
+  if (stale.length > 0)
+    notes.push(
+      `Terraform will refuse ${plural(stale.length, "import block")} whose target is no longer declared. Delete them: ${someOf(stale)}.`,
+    );
+  if (hasBlocks && otherWorkspaces?.length !== 0)
+    notes.push(
+      "Terraform applies these blocks in every workspace. Delete them after this apply, before you plan in another.",
+    );
+  return notes;
+}
+
+function insertionOf(addition: NamedAddition): Insertion {
+  const { name, into } = addition;
+  return { into: name, location: locate({ ...into, start: into.end - 1 }), text: printElements(addition) };
+}
+
+/** The `import`, `moved` and `removed` blocks that bring what is declared and live into state, and cost nobody access. */
+export async function importBlocks(options: ImportOptions = {}): Promise<ImportReport> {
+  const { adopt: globs = [], write = false, style = "blocks" } = options;
+  if (options.plan !== undefined && (write || globs.length > 0))
+    throw new IamDriftError(
+      "usage",
+      "--write and --adopt need the root's files, which --plan replaces.",
+      "Leave out --plan.",
+    );
+  if (globs.includes(""))
+    throw new IamDriftError("usage", "--adopt needs a name or a glob.", 'For everything, give "*".');
+  const run = await startRun(options, "online");
+  requireOneRoot(run);
+  const evaluated = await evaluateRoots(run);
+  requireStates(evaluated);
+  if (globs.length === 0) requireSomethingToCheck(evaluated);
+
+  const given = evaluated.find(({ spec }: EvaluatedRoot): boolean => spec.selected)!;
+  const { path: directory } = given.spec;
+  const builtIn = given.loaded.builtIn ? [given.loaded.builtIn.code.trimEnd()] : [];
+  const changes = withBlocks(new Map(), run.files, directory, "main", builtIn);
+  const root = changes.size > 0 ? await evaluateWith(run, given, changes) : given;
+  const roots = evaluated.map((other: EvaluatedRoot): EvaluatedRoot => (other === given ? root : other));
+  const reach = globs.length > 0 ? await reachOf(run, roots, root, globs) : undefined;
+  const [surveyed, sharing] = await Promise.all([
+    survey(run, roots, "none", reach?.readings),
+    sharingOf(run, roots, root),
+  ]);
+
+  const work = { survey: surveyed, root, changes, sharing };
+  const adoption = reach && (await adoptInto(work, globs, reach));
+  const revision = adoption?.revision ?? { additions: [], blocks: [] };
+  const subject = adoption?.after ?? subjectOf(work, root);
+  const plan = blocksFor(work, subject);
+  const printed = printBlocks(plan.blocks, style);
+  const heading = `# From iam-drift, for workspace ${quote(root.loaded.root?.workspace ?? "default")}. Delete these blocks once they are applied.`;
+  const blocks = printed.length > 0 ? [heading, ...printed] : [];
+
+  const heldBack = [...(adoption?.heldBack ?? []), ...plan.heldBack];
+  const notes = [...(adoption?.notes ?? []), ...plan.notes, ...notesOn(work, subject, blocks.length > 0)];
+  const blindSpots = [...surveyed.blindSpots, ...(reach?.blindSpots ?? [])];
+  const forecast = forecastOf(plan.after, plan.next);
+  // The blocks come last: if the run is cut short between two files, the next one adds them.
+  const written = write
+    ? save(
+        run.files,
+        withBlocks(withRevision(changes, run.files, directory, revision), run.files, directory, "imports", blocks),
+      )
+    : undefined;
+  const outcome = outcomeOf({ run, roots: evaluated, scopes: surveyed.estate.scopes, blindSpots, notes });
+  return {
+    ...outcome,
+    command: "import",
+    exitCode: heldBack.length > 0 ? 3 : outcome.exitCode,
+    ...plan.blocks,
+    code: [...builtIn, ...revision.blocks, ...blocks].map((block: string): string => `${block}\n`).join("\n"),
+    insertions: revision.additions.map(insertionOf),
+    adopted: adoption?.adopted ?? [],
+    heldBack,
+    replacements: replacementsFor(subject),
+    forecast,
+    written,
+  };
+}

@@ -1,0 +1,91 @@
+import type { AdoptionRequest } from "../../adopt/declare/adopt.ts";
+import { ReadFailure, settle } from "../../io/read-failure.ts";
+import type { Move } from "../../model/adoption.ts";
+import { distinct } from "../../model/collections.ts";
+import { IamDriftError } from "../../model/error.ts";
+import type { SourceFile } from "../../hcl/source.ts";
+import { formatAddress, modulePrefix, type Target } from "../../terraform/address.ts";
+import type { Declarations } from "../../terraform/load/declarations.ts";
+import type { VariableFile } from "../../terraform/root.ts";
+import type { EvaluatedRoot } from "../survey/evaluate.ts";
+import type { RootSpec } from "../survey/root-specs.ts";
+import type { Run } from "../survey/run.ts";
+
+export function requireOneRoot({ specs }: Run): void {
+  const selected = specs.filter(({ selected: isSelected }: RootSpec): boolean => isSelected);
+  if (selected.length === 1) return;
+  throw new IamDriftError(
+    "usage",
+    `import works on one root, and the config file lists ${selected.map(({ name }: RootSpec): string => name).join(", ")}.`,
+    "Give its folder, with --workspace or --tfvars if the folder is listed more than once.",
+  );
+}
+
+/** Importing what any state holds at another address deletes it, so every root's must be known. */
+export function requireStates(roots: readonly EvaluatedRoot[]): void {
+  const why = "Importing what state already holds would delete it.";
+  for (const { spec, state } of roots) {
+    if (spec.source === "tfvars" && spec.state === undefined) {
+      const remedy = "Give it with --state, or say with --no-state that Terraform manages none of this yet.";
+      throw new IamDriftError("state", `With tfvars alone, there is no state to go by. ${why}`, remedy);
+    }
+    if (!state.problem) continue;
+    const [whose, remedy] = spec.selected
+      ? ["The state", state.problem.remedy]
+      : [
+          `The state of ${spec.name}`,
+          "Pull it, and give it under that root's `state` in the config file; --state is for this root.",
+        ];
+    const mention = remedy.includes("--state") ? remedy : `${remedy} Or give the state with --state.`;
+    throw new IamDriftError(
+      "state",
+      `${whose} was not read: ${state.problem.reason.replace(/\.$/, "")}. ${why}`,
+      mention,
+    );
+  }
+}
+
+/** Who else reads the root's files. */
+export interface Sharing extends Pick<AdoptionRequest, "mayEdit" | "sharedWith"> {
+  /** Undefined if they could not be listed. */
+  readonly otherWorkspaces: readonly string[] | undefined;
+}
+
+export async function sharingOf(
+  { files }: Run,
+  roots: readonly EvaluatedRoot[],
+  root: EvaluatedRoot,
+): Promise<Sharing> {
+  const others = roots.filter(({ spec }: EvaluatedRoot): boolean => !spec.selected);
+  const workspaceOf = ({ loaded }: EvaluatedRoot): string => loaded.root?.workspace ?? "default";
+  const siblings = others
+    .filter(({ spec }: EvaluatedRoot): boolean => files.absolute(spec.path) === files.absolute(root.spec.path))
+    .map(workspaceOf);
+  const listed = await settle(root.state.otherWorkspaces?.() ?? Promise.resolve([]));
+  const otherWorkspaces = listed instanceof ReadFailure ? undefined : distinct([...listed, ...siblings]);
+  const sharedWith = siblings.includes(workspaceOf(root))
+    ? "twin"
+    : otherWorkspaces?.length === 0
+      ? "nobody"
+      : "workspaces";
+
+  const absolute = ({ path }: SourceFile | VariableFile): string => files.absolute(path);
+  const foreign = new Set(
+    others.flatMap(({ loaded }: EvaluatedRoot): string[] => loaded.root?.sources.map(absolute) ?? []),
+  );
+  const given = new Set(
+    root.loaded.root?.variableFiles.filter(({ explicit }: VariableFile): boolean => explicit).map(absolute),
+  );
+  const mayEdit = (path: string): boolean =>
+    !foreign.has(files.absolute(path)) && (sharedWith === "nobody" || given.has(files.absolute(path)));
+  return { otherWorkspaces, sharedWith, mayEdit };
+}
+
+export function existingMoves({ loaded }: EvaluatedRoot): readonly Move[] {
+  const format = ({ modules, resource }: Target): string =>
+    resource ? formatAddress({ modules, ...resource }) : modulePrefix(modules);
+  return (loaded.root?.tree.declarations.moves ?? []).map(({ from, to }: Declarations["moves"][number]): Move => ({
+    from: format(from),
+    to: format(to),
+  }));
+}

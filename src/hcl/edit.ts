@@ -1,0 +1,111 @@
+import { align } from "./edit-alignment.ts";
+import { indented, type Literal, printInline, printKey, printValue } from "./print.ts";
+import type { Range, SourceFile } from "./source.ts";
+import type { ObjectNode, TupleNode } from "./syntax.ts";
+
+export interface Element {
+  /** Undefined in a list. */
+  readonly key: string | undefined;
+  readonly value: Literal;
+}
+
+/** New elements for the end of a map or a list that is written out in a file. */
+export interface Addition {
+  readonly into: ObjectNode | TupleNode;
+  readonly elements: readonly Element[];
+}
+
+export interface Splice {
+  readonly start: number;
+  readonly end: number;
+  readonly text: string;
+}
+
+const isJson = ({ path }: SourceFile): boolean => path.endsWith(".json");
+const insertion = (at: number, text: string): Splice => ({ start: at, end: at, text });
+
+/** The splices must not overlap. Those at one place keep their order. */
+export function spliced(text: string, splices: readonly Splice[]): string {
+  let [result, done] = ["", 0];
+  for (const splice of splices.toSorted((one: Splice, other: Splice): number => one.start - other.start)) {
+    result += text.slice(done, splice.start) + splice.text;
+    done = splice.end;
+  }
+  return result + text.slice(done);
+}
+
+/** The white space before `at`, if nothing else precedes it on its line. */
+function indentBefore(text: string, at: number): string | undefined {
+  let start = at;
+  while (text[start - 1] === " " || text[start - 1] === "\t") start--;
+  return text[start - 1] === "\n" ? text.slice(start, at) : undefined;
+}
+
+function printElement({ key, value }: Element, file: SourceFile, inline: boolean): string {
+  if (isJson(file)) {
+    const printed = JSON.stringify(value, undefined, inline ? undefined : 2);
+    return key === undefined ? printed : `${JSON.stringify(key)}: ${printed}`;
+  }
+  const printed = inline ? printInline(value) : printValue(value);
+  return key === undefined ? printed : `${printKey(key)} = ${printed}`;
+}
+
+/** A line for each element, without indentation. */
+export function printElements({ into, elements }: Addition, commas: boolean = into.kind === "tuple"): string {
+  const printed = elements.map((element: Element): string => printElement(element, into.file, false));
+  if (isJson(into.file)) return printed.join(",\n");
+  return align(printed.map((text: string): string => (commas ? `${text},` : text)).join("\n"));
+}
+
+function lastOf(node: ObjectNode | TupleNode): Pick<Range, "start" | "end"> | undefined {
+  if (node.kind === "tuple") return node.items.at(-1);
+  const last = node.items.at(-1);
+  return last && { start: last.key.start, end: last.value.end };
+}
+
+const COMMENT = /(?:#|\/\/)[^\n]*|\/\*[^]*?\*\//g;
+
+function splicesOf(addition: Addition): Splice[] {
+  const { into, elements } = addition;
+  const { file } = into;
+  const { text } = file;
+  const [last, closing] = [lastOf(into), into.end - 1];
+  const hasComma = last !== undefined && text.slice(last.end, closing).replaceAll(COMMENT, "").includes(",");
+  const closingIndent = indentBefore(text, closing);
+
+  if (closingIndent !== undefined) {
+    const commas = into.kind === "tuple" || hasComma || isJson(file);
+    const indent = (last && indentBefore(text, last.start)) ?? `${closingIndent}  `;
+    const lines = insertion(closing - closingIndent.length, `${indented(printElements(addition, commas), indent)}\n`);
+    return last && commas && !hasComma ? [insertion(last.end, ","), lines] : [lines];
+  }
+  const inline = elements.map((element: Element): string => printElement(element, file, true)).join(", ");
+  if (last) return [insertion(last.end, `, ${inline}`)];
+  if (into.kind === "tuple" && elements.length <= 3 && inline.length <= 60) return [insertion(into.start + 1, inline)];
+
+  const line = text.slice(text.lastIndexOf("\n", into.start) + 1, into.start);
+  const [indent] = /^[ \t]*/.exec(line)!;
+  if (/[{[(]/.test(line)) return [insertion(into.start + 1, into.kind === "tuple" ? inline : ` ${inline} `)];
+  const start = into.start + 1 + text.slice(into.start + 1, closing).trimEnd().length;
+  return [{ start, end: closing, text: `\n${indented(printElements(addition), `${indent}  `)}\n${indent}` }];
+}
+
+function withLineEndings(of: string): (text: string) => string {
+  return of.includes("\r\n") ? (text: string): string => text.replaceAll("\n", "\r\n") : String;
+}
+
+/** The file with these additions. If its `=` were lined up as `terraform fmt` has them, they still are. */
+export function edited(file: SourceFile, additions: readonly Addition[]): string {
+  const convert = withLineEndings(file.text);
+  const splices = additions
+    .flatMap(splicesOf)
+    .map((splice: Splice): Splice => ({ ...splice, text: convert(splice.text) }));
+  const text = spliced(file.text, splices);
+  return !isJson(file) && align(file.text) === file.text ? align(text) : text;
+}
+
+/** Adds blocks to the end of a file, after an empty line. */
+export function appended(text: string, blocks: string): string {
+  const gap = text === "" || /\n\r?\n$/.test(text) ? "" : text.endsWith("\n") ? "\n" : "\n\n";
+  return text + withLineEndings(text)(gap + blocks);
+}

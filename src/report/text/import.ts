@@ -1,0 +1,145 @@
+import type {
+  Adopted,
+  AttributeChange,
+  Forecast,
+  HeldBack,
+  ImportReport,
+  Insertion,
+  PlannedChange,
+  Replacement,
+} from "../../model/adoption.ts";
+import { type Group, groupBy } from "../tally.ts";
+import { plainLines, plainText } from "../terminal.ts";
+import { counted, figure, firstOf, placeOf, present } from "../wording.ts";
+import {
+  bullet,
+  joinBlocks,
+  type Layout,
+  layoutOf,
+  moreLine,
+  type Paragraph,
+  paragraph,
+  remedyLines,
+  section,
+} from "./layout.ts";
+import { headerLines, noteLines, uncheckedLines } from "./outcome.ts";
+
+function forecastLine({ forecast, complete }: ImportReport): string {
+  const steps: readonly (keyof Forecast)[] = ["import", "move", "add", "change", "destroy", "forget"];
+  const counts = steps.flatMap((step: keyof Forecast): string | [] =>
+    step === "forget" && forecast.forget === 0 ? [] : `${figure(Number(forecast[step]))} to ${step}`,
+  );
+  return `Forecast${complete ? "" : ", without what is unchecked"}: ${counts.join(", ")}.`;
+}
+
+function heldBackLines({ heldBack }: ImportReport, layout: Layout): string[] {
+  if (heldBack.length === 0) return [];
+  const { colors, limit, all } = layout;
+  const causes = [...groupBy(heldBack, ({ reason, remedy }: HeldBack): string => `${reason}\0${remedy}`).values()];
+  const causeLines = (group: Group<HeldBack>): string[] => {
+    const { reason, remedy, location } = group[0];
+    const names = firstOf(
+      group.map(({ what }: HeldBack): string => what),
+      all ? Infinity : 3,
+    );
+    return [
+      ...paragraph(bullet(`${names.join(", ")}: ${reason}`, present([placeOf(location)])), layout),
+      ...remedyLines("Fix:", remedy, 4, layout),
+    ];
+  };
+  return [
+    colors.bold(colors.yellow(`Held back (${figure(heldBack.length)}): settle these before you apply`)),
+    ...causes.slice(0, limit).flatMap(causeLines),
+    ...moreLine(causes.length - limit, 2, layout),
+  ];
+}
+
+function replacementLines({ address, reason, code, location }: Replacement, layout: Layout): string[] {
+  const text = `Rewrite ${address} (${placeOf(location)}): ${reason}. Then run \`iam-drift import --write\` before you apply.`;
+  const lines = plainLines(code).split("\n");
+  return [
+    ...paragraph({ indent: 0, text }, layout),
+    "",
+    ...lines.map((line: string): string => `    ${line}`.trimEnd()),
+  ];
+}
+
+function diffLines({ insertions }: ImportReport, { colors }: Layout): string[] {
+  const files = groupBy(insertions, ({ location }: Insertion): string => location.file);
+  const hunk = ({ into, location, text }: Insertion): string[] => [
+    colors.cyan(plainText(`@@ line ${location.line}, in ${into} @@`)),
+    ...plainLines(text)
+      .split("\n")
+      .map((line: string): string => colors.green(`+  ${line}`)),
+  ];
+  return [...files].flatMap(([file, group]: [string, Group<Insertion>]): string[] => [
+    colors.bold(`--- ${plainText(file)}`),
+    colors.bold(`+++ ${plainText(file)} (--write makes these edits, and the imports need them)`),
+    ...group.flatMap(hunk),
+  ]);
+}
+
+/** Access that is worse than ordinary is never cut short, so that none is made legitimate unseen. */
+function adoptedLines({ adopted }: ImportReport, layout: Layout): readonly string[][] {
+  const risky = adopted.filter(({ risk }: Adopted): boolean => risk !== undefined);
+  const ordinary = adopted.filter(({ risk }: Adopted): boolean => risk === undefined);
+  const lineOf = ({ message, risk }: Adopted): Paragraph => bullet(message, present([risk]));
+  return [
+    section(`Adopted (${figure(ordinary.length)})`, ordinary, lineOf, layout),
+    section(`Adopted, and worth a second look (${figure(risky.length)})`, risky, lineOf, {
+      ...layout,
+      limit: Infinity,
+    }),
+  ];
+}
+
+function attributePhrase({ attribute, live, declared }: AttributeChange): string {
+  const shown = (value: string | null | undefined): string => (value === null ? "not set" : JSON.stringify(value));
+  return live === undefined ? attribute : `${attribute} (${shown(live)} to ${shown(declared)})`;
+}
+
+function changeLine({ address, action, attributes }: PlannedChange): Paragraph {
+  return bullet(present([`${action} ${address}`, attributes.map(attributePhrase).join(", ")]).join(": "));
+}
+
+function adviceBlocks(report: ImportReport, layout: Layout): readonly (readonly string[])[] {
+  const { changes, losses } = report.forecast;
+  const additionsLast = changes.toSorted(
+    (one: PlannedChange, other: PlannedChange): number => Number(one.action === "add") - Number(other.action === "add"),
+  );
+  return [
+    report.written ? [] : diffLines(report, layout),
+    ...adoptedLines(report, layout),
+    ...report.replacements
+      .slice(0, layout.limit)
+      .map((replacement: Replacement): string[] => replacementLines(replacement, layout)),
+    noteLines(report, layout),
+    section("The apply would", additionsLast, changeLine, layout),
+    section("As the files stand, access is lost", losses, bullet, layout),
+    uncheckedLines(report, layout),
+    heldBackLines(report, layout),
+  ];
+}
+
+const NOTHING = "Nothing to import, move or remove.";
+
+/** What does not belong in a `.tf` file. Empty if there is nothing to add to the code. */
+export function importAdvice(report: ImportReport, layout: Layout): string {
+  const advice = joinBlocks(adviceBlocks(report, layout));
+  return advice && `\n${advice}\n${layout.colors.bold(forecastLine(report))}\n`;
+}
+
+export function importText(report: ImportReport, layout: Layout): string {
+  const { written, code } = report;
+  if (!written) {
+    const comments = (lines: readonly string[]): string[] => lines.map((line: string): string => `# ${line}`);
+    const header = comments(headerLines("import", report, layoutOf({})));
+    return joinBlocks([header, code ? [code.trimEnd()] : comments([NOTHING]), comments([forecastLine(report)])]);
+  }
+  const done = written.length > 0 ? `Wrote ${counted(written.length, "file")}: ${written.join(", ")}` : NOTHING;
+  return joinBlocks([
+    headerLines("import", report, layout),
+    ...adviceBlocks(report, layout),
+    [...paragraph({ indent: 0, text: done }, layout), layout.colors.bold(forecastLine(report))],
+  ]);
+}
