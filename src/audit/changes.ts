@@ -84,6 +84,7 @@ export function* changeFindings(estate: Estate, { renames }: NextApply): Generat
           severity,
           message: messageOf(itemLabel(conceal(live, estate.secrets)), change, difference),
           change,
+          risk: severity === "critical" ? estate.riskOf(live) : undefined,
           by: [declaration],
           origin: expected?.origin ?? declared.origin,
           pinned: difference.live,
@@ -93,6 +94,6 @@ export function* changeFindings(estate: Estate, { renames }: NextApply): Generat
   }
   for (const [key, declared] of renames) {
     const live = estate.live.get(key);
-    if (live) yield renameFinding(estate, live, declared);
+    if (live && !isGrant(live)) yield renameFinding(estate, live, declared);
   }
 }

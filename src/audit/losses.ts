@@ -2,11 +2,20 @@ import type { Claim, Declaration, DeclaredItem } from "../model/declaration.ts";
 import { type GrantIdentity, isGrant } from "../model/item.ts";
 import { accessLabel, conceal, holderLabel, itemLabel, someOf } from "../model/wording.ts";
 import type { Estate } from "./estate.ts";
-import type { Cause, Loss, NextApply } from "./next-apply.ts";
+import { type Cause, type Loss, type NextApply, objectOf } from "./next-apply.ts";
 import type { Draft } from "./traced.ts";
 
-const RUN_IMPORT = "Run `iam-drift import --write` before you apply: it hands it over without touching the cloud.";
+const RUN_IMPORT =
+  "It is still declared. Before you apply, run `iam-drift import --write` for the `moved` or `removed` block that keeps it.";
 const IF_MEANT = "If you meant to remove it, apply. Otherwise restore its declaration.";
+
+/** The holder is already deleted, so this must not page anyone, or come before those who do lose access. */
+const NOBODY_LOSES = {
+  severity: "low",
+  apply: "fixes",
+  risk: undefined,
+  remedy: "Apply: the member no longer exists, so nobody loses access.",
+} as const;
 
 const declarationOf = ({ by }: Claim | DeclaredItem): Declaration => by;
 
@@ -15,9 +24,10 @@ function causers(cause: Cause): readonly Declaration[] {
 }
 
 export function rivalRemedy(claims: readonly Claim[]): string {
-  const additive = claims.find(({ by }: Claim): boolean => by.type.additiveType !== undefined)?.by.type.additiveType;
-  if (!additive) return "List every grant in one authoritative resource, or remove that resource.";
-  return `Use ${additive} in place of the authoritative resource, then run \`iam-drift import --write\` before you apply.`;
+  const owner = claims.find(({ by }: Claim): boolean => by.type.additiveType !== undefined)?.by;
+  if (!owner) return "Keep one exclusive resource, and list in it every grant that should stay.";
+  const replaced = objectOf(owner) ? `the list inside ${owner.type.name}` : owner.type.name;
+  return `Use ${owner.type.additiveType} in place of ${replaced}, then run \`iam-drift import --write\` before you apply.`;
 }
 
 /** Completes "… on the next apply". */
@@ -28,6 +38,7 @@ function because(cause: Cause, estate: Estate): string {
   );
   switch (cause.kind) {
     case "unlisted":
+      if (!cause.certain) return `not all that ${names} lists is known`;
       return `${names} ${cause.claims.length > 1 ? "do" : "does"} not list it`;
     case "deleted":
       return `${names} is no longer declared`;
@@ -48,16 +59,24 @@ function remedyOf({ cause, deliberate }: Loss, isDeclared: boolean): string {
   if (deliberate) return IF_MEANT;
   switch (cause.kind) {
     case "unlisted":
-      return isDeclared ? rivalRemedy(cause.claims) : "To keep it, list it in that resource. To revoke it, apply.";
+      return isDeclared
+        ? rivalRemedy(cause.claims)
+        : "To keep the access, add it to that resource before you apply. To revoke it, apply.";
     case "tainted":
       return "Run `terraform untaint` on it, unless you mean to recreate it.";
     case "replaced":
       return `Declare the live ${cause.attributes.join(" and ")}, unless you mean to recreate it.`;
     case "swept":
-      if (cause.object) return "Keep the object, or declare and import this grant before the object is recreated.";
+      if (cause.object) {
+        return isDeclared
+          ? "Keep what is destroyed: see its will-destroy finding. Otherwise apply twice, as only the second apply is sure to restore the access."
+          : "Keep what is destroyed: see its will-destroy finding. Otherwise declare the access, if it is still needed.";
+      }
       return isDeclared
         ? RUN_IMPORT
-        : "To keep it, replace the block with a `removed` block that has `destroy = false`.";
+        : "To keep the access, give up that resource with a `removed` block that has `destroy = false`.";
+    case "redeclared":
+      return isDeclared ? `${RUN_IMPORT} If there is none, apply twice: the second apply restores it.` : IF_MEANT;
     default:
       return isDeclared ? RUN_IMPORT : IF_MEANT;
   }
@@ -70,8 +89,11 @@ function whenOf(cause: Cause): string {
   return cause.kind === "unlisted" && cause.claims.every(waits) ? "on the apply after next" : "on the next apply";
 }
 
+const isCertain = (cause: Cause): boolean => cause.kind !== "unlisted" || cause.certain;
+
 function lostGrant(grant: GrantIdentity, loss: Loss): Pick<Draft, "kind" | "severity" | "message"> {
-  const message = `${holderLabel(grant)} loses ${accessLabel(grant)} ${whenOf(loss.cause)}`;
+  const verb = isCertain(loss.cause) ? "loses" : "may lose";
+  const message = `${holderLabel(grant)} ${verb} ${accessLabel(grant)} ${whenOf(loss.cause)}`;
   return { kind: "will-strip", severity: loss.deliberate ? "medium" : "critical", message };
 }
 
@@ -93,13 +115,14 @@ export function* lossFindings(estate: Estate, { losses }: NextApply): Generator<
       about: item,
       kind,
       severity,
-      certain: cause.kind !== "unlisted" || cause.certain,
+      certain: isCertain(cause),
       message: `${message}: ${because(cause, estate)}`,
       remedy: remedyOf(loss, declared.length > 0),
       apply: deliberate ? "fixes" : "worsens",
       risk: estate.riskOf(item),
       by: [...causers(cause), ...declared.map(declarationOf)],
       origin: causers(cause)[0]?.resource.range ?? declared[0]?.origin,
+      ...(isGrant(item) && estate.rulesFor(item).isStale(item) && NOBODY_LOSES),
     };
   }
 }

@@ -1,8 +1,8 @@
 import type { Claim, Configured, Declaration, DeclaredItem, DeclaredRoot, Recorded } from "../model/declaration.ts";
 import { patternOfSpec } from "../model/declare.ts";
-import { isGrant, type Item } from "../model/item.ts";
+import { type GrantIdentity, isGrant, type Item, keyOf, type ObjectIdentity } from "../model/item.ts";
 import type { BlindSpot } from "../model/live.ts";
-import { PatternIndex, patternKey } from "../model/pattern.ts";
+import { overlap, type Pattern, PatternIndex, patternKey, patternOf } from "../model/pattern.ts";
 import type { ClaimGroup } from "./claims.ts";
 import { type AttributeDifference, differencesOf, forcesReplacement } from "./differences.ts";
 import type { Estate } from "./estate.ts";
@@ -26,7 +26,7 @@ export interface Loss {
 /** What the next apply, or the one after it, takes away from what is live. */
 export interface NextApply {
   readonly losses: ReadonlyMap<string, Loss>;
-  /** From a live object's key to the declaration that renames it. */
+  /** From a live object's key to the declaration that renames it, and likewise for the grants that follow it. */
   readonly renames: ReadonlyMap<string, DeclaredItem>;
 }
 
@@ -67,6 +67,7 @@ function replaceIfForced(simulation: Simulation, declaration: Configured): void 
 function applyOver(simulation: Simulation, recorded: Recorded, current: Configured | undefined): void {
   const cause: Cause = current ? { kind: "redeclared", by: current } : { kind: "deleted", by: recorded };
   const [before, after] = [objectOf(recorded), current && objectOf(current)];
+  if (before && current && !after) return;
   if (before && before.key !== after?.key) {
     const renames = after?.by.renamesInPlace && before.identity.scope === after.identity.scope;
     if (renames) simulation.renames.set(before.key, after);
@@ -78,10 +79,14 @@ function applyOver(simulation: Simulation, recorded: Recorded, current: Configur
   if (before || current?.frozen) return;
 
   const kept = new Set(current?.items.map(({ key }: DeclaredItem): string => key));
-  for (const { key, lingers } of recorded.items) if (!lingers && !kept.has(key)) simulation.causes.set(key, cause);
+  const mayStay = (pattern: Pattern): boolean =>
+    current?.blindSpots.some((spot: BlindSpot): boolean => !spot.attribute && overlap(spot.pattern, pattern)) ?? false;
+  for (const { key, identity, lingers } of recorded.items) {
+    if (!lingers && !kept.has(key) && !mayStay(patternOf(identity))) simulation.causes.set(key, cause);
+  }
   for (const { pattern, clearsOnDestroy } of recorded.claims) {
     const stays = current?.claims.some((claim: Claim): boolean => patternKey(claim.pattern) === patternKey(pattern));
-    if (clearsOnDestroy && !stays) simulation.sweeps.add(pattern, { kind: "swept", by: recorded });
+    if (clearsOnDestroy && !stays && !mayStay(pattern)) simulation.sweeps.add(pattern, { kind: "swept", by: recorded });
   }
 }
 
@@ -94,35 +99,57 @@ function applyRoot(simulation: Simulation, root: DeclaredRoot): void {
   for (const recorded of root.recorded ?? []) {
     const current = byAddress.get(recorded.address);
     if (recorded.resource.fate === "destroyed") applyOver(simulation, recorded, undefined);
-    else if (current && isSettled(current)) applyOver(simulation, recorded, current);
+    else if (current?.invalid.length === 0) applyOver(simulation, recorded, current);
   }
 }
 
-/** A replaced object's grants come back if it declares them itself, or if what does is created after it. */
+/**
+ * A replaced object's grants come back if it declares them itself, or if what does is created after it. One that is
+ * declared at another address is not replaced: its creation races its destruction, and may fail.
+ */
 function isRecreated(estate: Estate, key: string, { by, object }: Cause & { readonly kind: "swept" }): boolean {
-  const isNew = (declaration: Declaration): boolean => "standing" in declaration && declaration.standing === "new";
-  const restores = (item: DeclaredItem): boolean => item.by.address === by.address || isNew(item.by);
-  return (
-    object !== undefined &&
-    estate.declared.has(objectOf(by)!.key) &&
-    (estate.declared.get(key)?.some(restores) ?? false)
-  );
+  const isOwn = (item: DeclaredItem): boolean => item.by.address === by.address && item.by.root === by.root;
+  const restores = (item: DeclaredItem): boolean =>
+    isOwn(item) || ("standing" in item.by && item.by.standing === "new");
+  const isReplaced = object === undefined || (estate.declared.get(keyOf(object))?.some(isOwn) ?? false);
+  return isReplaced && (estate.declared.get(key)?.some(object ? restores : isOwn) ?? false);
 }
 
-function causeOfGrant({ estate, causes, sweeps }: Simulation, key: string, grant: Item): Cause | undefined {
-  const groups = estate.claims.on(grant);
-  const certain = groups.find((group: ClaimGroup): boolean => group.excludes(key));
-  if (certain) return { kind: "unlisted", claims: certain.excluders(key), certain: true };
+/** The grant once its user and its group have their new names. A name that is taken is a shift, and carries nothing. */
+function afterRenames({ estate, renames }: Simulation, grant: GrantIdentity): GrantIdentity {
+  if (renames.size === 0) return grant;
+  const newName = (party: ObjectIdentity | undefined): string | undefined => {
+    const declared = party && renames.get(keyOf(party));
+    return declared && !isGrant(declared.identity) && !estate.live.has(declared.key)
+      ? declared.identity.name
+      : undefined;
+  };
+  const rules = estate.rulesFor(grant);
+  const [holder, held] = [newName(rules.holderOf(grant)), newName(rules.hostsOf(grant)[0])];
+  return (holder ?? held) ? { ...grant, holder: holder ?? grant.holder, held: held ?? grant.held } : grant;
+}
+
+function causeOfGrant(simulation: Simulation, key: string, grant: GrantIdentity): Cause | undefined {
+  const { estate, causes, sweeps, renames } = simulation;
+  const renamed = afterRenames(simulation, grant);
+  const newKey = renamed === grant ? key : keyOf(renamed);
+  const groups = estate.claims.on(renamed);
+  const certain = groups.find((group: ClaimGroup): boolean => group.excludes(newKey));
+  if (certain) return { kind: "unlisted", claims: certain.excluders(newKey), certain: true };
+  const successor = renamed === grant ? undefined : estate.declared.get(newKey)?.[0];
+  if (successor) return void renames.set(key, successor);
   const direct =
     causes.get(key) ??
     sweeps.matching(grant).find((sweep: Cause & { kind: "swept" }): boolean => !isRecreated(estate, key, sweep));
-  const possible = groups.find((group: ClaimGroup): boolean => group.mayExclude(key));
-  return direct ?? (possible && { kind: "unlisted", claims: possible.excluders(key), certain: false });
+  const possible = groups.find((group: ClaimGroup): boolean => group.mayExclude(newKey));
+  return direct ?? (possible && { kind: "unlisted", claims: possible.excluders(newKey), certain: false });
 }
 
-function isDeliberate(estate: Estate, key: string, cause: Cause): boolean {
-  const wasDeclared = (item: DeclaredItem): boolean => !item.mayBeOutsider || cause.kind === "deleted";
-  return !estate.declared.has(key) && (estate.recorded.get(key)?.some(wasDeclared) ?? false);
+function isDeliberate(estate: Estate, key: string, item: Item, cause: Cause): boolean {
+  const wasDeclared = ({ mayBeOutsider }: DeclaredItem): boolean => !mayBeOutsider || cause.kind === "deleted";
+  const mayBeWanted =
+    cause.kind === "unlisted" ? !cause.certain : cause.kind === "swept" && estate.mightBeDeclared(item);
+  return !estate.declared.has(key) && !mayBeWanted && (estate.recorded.get(key)?.some(wasDeclared) ?? false);
 }
 
 export function nextApply(estate: Estate): NextApply {
@@ -131,7 +158,7 @@ export function nextApply(estate: Estate): NextApply {
   const losses = new Map<string, Loss>();
   for (const [key, item] of estate.live) {
     const cause = isGrant(item) ? causeOfGrant(simulation, key, item) : simulation.causes.get(key);
-    if (cause) losses.set(key, { item, cause, deliberate: isDeliberate(estate, key, cause) });
+    if (cause) losses.set(key, { item, cause, deliberate: isDeliberate(estate, key, item, cause) });
   }
   return { losses, renames: simulation.renames };
 }

@@ -1,3 +1,4 @@
+import type { DeclaredItem } from "../model/declaration.ts";
 import type { Risk } from "../model/finding.ts";
 import { isGrant, type Item, keyOf, type ObjectIdentity } from "../model/item.ts";
 import { PatternIndex } from "../model/pattern.ts";
@@ -36,13 +37,16 @@ function nearDeclared(estate: Estate): (item: Item) => boolean {
   };
 }
 
+const staysManaged = ({ by: { resource } }: DeclaredItem): boolean =>
+  !("fate" in resource && resource.fate === "forgotten");
+
 export function undeclaredItems(estate: Estate, { losses, renames }: NextApply, scope: UnmanagedScope): Undeclared {
   const undeclared = { reported: [] as Item[], cloudOwned: [] as Item[], outOfScope: [] as Item[] };
   let isNear: ((item: Item) => boolean) | undefined;
   for (const [key, item] of estate.live) {
     if (estate.declared.has(key) || losses.has(key) || renames.has(key)) continue;
     // State says that the unknown part of the configuration managed it at the last apply.
-    if (estate.recorded.has(key) && estate.mightBeDeclared(item)) continue;
+    if (estate.recorded.get(key)?.some(staysManaged) && estate.mightBeDeclared(item)) continue;
     if (item.cloudOwned) undeclared.cloudOwned.push(item);
     else if (scope === "all" || (scope === "declared" && (isNear ??= nearDeclared(estate))(item)))
       undeclared.reported.push(item);

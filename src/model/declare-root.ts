@@ -13,7 +13,7 @@ import type { Configured, DeclaredRoot, Recorded, Standing } from "./declaration
 import { declare, patternOfSpec, type Situation } from "./declare.ts";
 import type { Ignores } from "./expectations.ts";
 import type { BlindSpot } from "./live.ts";
-import { type Pattern, patternKey } from "./pattern.ts";
+import { overlap, type Pattern, patternKey } from "./pattern.ts";
 import type { GrantList, GrantSpec, ResourceType } from "./resource-type.ts";
 import { unknownSpot } from "./unknown-spot.ts";
 
@@ -49,6 +49,20 @@ function withIgnoredFromState(instance: Resource, recorded: Resource, ignores: I
     };
   const { address, type, provider, range } = instance;
   return { address, type, provider, range, argument: read("argument"), attribute: read("attribute") };
+}
+
+/** Whom or what each list belongs to. */
+function anchorsOf(type: ResourceType, resource: Resource): readonly Pattern[] {
+  return (type.effects(resource).lists ?? []).flatMap(({ claim, grants: [first] }: GrantList): Pattern[] => {
+    const anchor = claim?.pattern ?? (first && { ...first, held: undefined });
+    return anchor ? [{ ...patternOfSpec(type.cloud, anchor), type: undefined }] : [];
+  });
+}
+
+/** A replacement is created with the lists that were ignored until then. */
+function isReplaced(type: ResourceType, recorded: RecordedInstance, current: Resource): boolean {
+  const [[before], [after]] = [anchorsOf(type, recorded), anchorsOf(type, current)];
+  return recorded.tainted || (before !== undefined && after !== undefined && !overlap(before, after));
 }
 
 /** An instance with no argument set: only its provider says anything about it. */
@@ -135,16 +149,17 @@ export function* declareRoot(configuration: Configuration, context: RootContext)
     const standing = standingOf(instance.address);
     const ignores = context.ignores?.(instance) ?? ignoresOf(instance.block);
     const recorded = ignores === IGNORES_NOTHING ? undefined : inState.get(instance.address);
+    const type = types.get(instance.type)!;
+    const view = recorded && withIgnoredFromState(instance, recorded, ignores);
     const situation = {
       root,
       past: undefined,
-      isNew: standing === "new",
+      isNew: standing === "new" || (recorded !== undefined && isReplaced(type, recorded, view!)),
       ignores,
       keyOrigin: instance.keyOrigin,
       secrets,
     };
-    const view = recorded && withIgnoredFromState(instance, recorded, ignores);
-    return Object.assign(declare(types.get(instance.type)!, instance, situation, view), { standing });
+    return Object.assign(declare(type, instance, situation, view), { standing });
   });
 
   const past: Situation = {

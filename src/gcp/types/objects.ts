@@ -18,6 +18,13 @@ import { bareName, inCollection, PROJECT, projectIdOf, projectIn, TEXT, textIn, 
 
 const MINOR = { rule: differs("low") };
 
+/** A disabled role gives its holders nothing. */
+const STAGE: AttributeRule = {
+  compare: (declared: string | undefined, live: string | undefined): Difference => ({
+    severity: declared === "DISABLED" || live === "DISABLED" ? "high" : "low",
+  }),
+};
+
 const PERMISSIONS: AttributeRule = {
   text: (value: Value): Text =>
     combine(textsOf(value, "permissions"), (...names: string[]): string => names.sort().join("\n")),
@@ -178,7 +185,7 @@ function customRole(owner: "project" | "organization", facts: GcpFacts): Resourc
         type: "gcp-custom-role",
         scope: scopeOf(resource),
         name: nameOf(resource, checked(textIn(resource, "role_id"), objectToRoleId)),
-        attributes: { title: MINOR, description: MINOR, stage: MINOR, permissions: { rule: PERMISSIONS } },
+        attributes: { title: MINOR, description: MINOR, stage: { rule: STAGE }, permissions: { rule: PERMISSIONS } },
         // Its grants stay in their policies, but give nothing.
         takesWithIt: [{ held: nameOf(resource, textIn(resource, "role_id")) }],
       },
