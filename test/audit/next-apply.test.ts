@@ -175,3 +175,25 @@ test("the inline policies that a plan shows on a role are not declared by that",
   const { findings } = await check({ cwd: space.dir, plan: "plan.json" });
   expect(brief(findings)).toEqual(["critical unmanaged app backdoor"]);
 });
+
+test("a trusted role that was deleted narrows the trust policy", async () => {
+  const space = await workspace({ "main.tf": role("app") });
+  space.account.role("app", { trust: trusting({ AWS: "AROADBQP57FF2AEXAMPLE" }) });
+  expect(await findingsIn(space)).toEqual(["high changed app assume_role_policy"]);
+});
+
+test.each([
+  ["google_service_account.x", { account_id: "deployer" }, "serviceAccount:deployer@acme-prod.iam.gserviceaccount.com"],
+  ["google_project_iam_custom_role.x", { role_id: "reader" }, `${PROJECT}/roles/reader`],
+])("deleting %s names the grants in its project, though no block names a policy", async (address, attributes, name) => {
+  const space = await workspace({
+    "main.tf": role("app"),
+    "terraform.tfstate": stateFile({ [address]: { project: "acme-prod", ...attributes } }),
+  });
+  space.cloud.serviceAccount("deployer");
+  space.cloud.role("reader");
+  const [member, held] = name.startsWith(PROJECT) ? [ANA, name] : [name, "roles/viewer"];
+  for (const target of [PROJECT, space.cloud.serviceAccount("builder").name]) space.cloud.grant(target, held, member);
+  const lost = `critical will-strip ${member} ${held}`;
+  expect((await findingsIn(space)).filter((line) => line.includes("will-strip"))).toEqual([lost, lost]);
+});

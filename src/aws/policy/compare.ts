@@ -13,6 +13,8 @@ interface Permission {
 }
 
 const NEGATED = "all but ";
+/** IAM shows the ID of a role or user in place of its ARN once it is deleted. Nobody can act as it. */
+const DELETED_PRINCIPAL = /^AWS (?:AROA|AIDA)[A-Z\d]+$/;
 
 /** A negated list is one indivisible term, as splitting it would change its meaning. */
 function termsOf({ negated, values }: Clause): readonly string[] {
@@ -111,8 +113,10 @@ function compare(declaredText: string | undefined, liveText: string | undefined)
     if (declared.version === live.version || !liveText?.includes("${")) return { severity: "info" };
     return { severity: "high", added: [`Version "${live.version}"`], removed: [`Version "${declared.version}"`] };
   }
+  const grantsMore = (permission: Permission): boolean =>
+    permission.statement.allows && !DELETED_PRINCIPAL.test(permission.principal) && !isCovered(permission, declared);
   const widened =
-    added.some((permission: Permission): boolean => permission.statement.allows && !isCovered(permission, declared)) ||
+    added.some(grantsMore) ||
     removed.some((permission: Permission): boolean => !permission.statement.allows && !isCovered(permission, live));
   return { severity: widened ? "critical" : "high", added: describe(added), removed: describe(removed) };
 }

@@ -60,7 +60,9 @@ function widen(reading: Reading, need: Need, withGrants: boolean): void {
   }
   if (target) reading.targets.add(target);
   reading.serviceAccounts ||= type === "gcp-service-account";
-  reading.everyServiceAccountPolicy ||= type === "gcp-service-account" && withGrants;
+  // A custom role with a name here is about to go, and may be held on any account.
+  reading.everyServiceAccountPolicy ||=
+    withGrants && (type === "gcp-service-account" || (type === "gcp-custom-role" && name !== undefined));
   reading.customRoles ||= type === "gcp-custom-role";
   if (withGrants && (type === "gcp-service-account" || type === "gcp-custom-role")) reading.targets.add(reading.scope);
 }
