@@ -90,7 +90,7 @@ function replacementOf(address: string, instances: readonly Configured[]): Repla
   const reason = hasRivals
     ? "its instances own the same role, and remove each other's members"
     : "it keys by position, so removing one entry shifts those after it";
-  return { address, reason, code: align(code), location: locate(header) };
+  return { address, reason, hcl: align(code), location: locate(header) };
 }
 
 /** For blocks that count over a list, or have a binding for each member: the block to write instead. */

@@ -91,7 +91,8 @@ function notesOn(
     .map(({ to }: DeclaredImport): string => to)
     .filter((to: string): boolean => configuration.gaps.length === 0 && !addresses.has(to));
   const notes: string[] = [];
-  if (others.length > 0) notes.push(`The forecast counts audited types only. The root also has ${someOf(others)}.`);
+  if (others.length > 0)
+    notes.push(`Only audited types get blocks and count in the forecast. The root also has ${someOf(others)}.`);
   if (stale.length > 0)
     notes.push(
       `Terraform will refuse ${plural(stale.length, "import block")} whose target is no longer declared. Delete them: ${someOf(stale)}.`,
@@ -163,7 +164,7 @@ export async function importBlocks(options: ImportOptions = {}): Promise<ImportR
     command: "import",
     exitCode: heldBack.length > 0 ? 3 : outcome.exitCode,
     ...plan.blocks,
-    code: [...builtIn, ...revision.blocks, ...blocks].map((block: string): string => `${block}\n`).join("\n"),
+    hcl: [...builtIn, ...revision.blocks, ...blocks].map((block: string): string => `${block}\n`).join("\n"),
     insertions: revision.additions.map(insertionOf),
     adopted: adoption?.adopted ?? [],
     heldBack,

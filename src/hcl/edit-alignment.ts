@@ -32,8 +32,10 @@ function linesOf(text: string): Line[] {
     const hasComment = comment >= 0 && text.slice(start, comment).trim() !== "";
     const codeEnd = hasComment ? comment : end;
     const assigns = equals >= 0 && depth === 0;
+    // A value that goes on to the next line is not lined up.
+    const code = equals < 0 ? text.slice(start, codeEnd) : `${text.slice(start, equals).trimEnd()} `;
     lines.push({
-      lead: text.slice(start, assigns ? equals : codeEnd),
+      lead: assigns || equals < 0 ? code : code + text.slice(equals, codeEnd),
       assignment: assigns ? text.slice(equals, codeEnd) : undefined,
       comment: hasComment ? text.slice(comment, end) : undefined,
       ending,

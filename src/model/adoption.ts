@@ -36,7 +36,7 @@ export interface HeldBack {
 export interface Replacement {
   readonly address: string;
   readonly reason: string;
-  readonly code: string;
+  readonly hcl: string;
   readonly location: Location;
 }
 
@@ -85,7 +85,7 @@ export interface Forecast {
 export interface ImportReport extends Outcome, Blocks {
   readonly command: "import";
   /** Every new block, as HCL: declarations first. Empty if there is nothing to do. */
-  readonly code: string;
+  readonly hcl: string;
   readonly insertions: readonly Insertion[];
   readonly adopted: readonly Adopted[];
   readonly heldBack: readonly HeldBack[];

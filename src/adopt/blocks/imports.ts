@@ -64,7 +64,6 @@ function idOf(declaration: Configured, subject: Subject): string | Refusal {
   const { type, resource, items } = declaration;
   const isSecret = ({ identity }: DeclaredItem): boolean =>
     NAME_FIELDS.some((field: NameField): boolean => estate.secrets.has(fieldOf(identity, field) ?? ""));
-  const hasSecret = ({ expects }: DeclaredItem): boolean => expects?.attributes.get("path")?.sensitive === true;
   if (estate.secrets.size > 0 && ownItems(declaration).some(isSecret)) return SENSITIVE_ID;
 
   const open = openAttribute(declaration, subject);
@@ -82,8 +81,7 @@ function idOf(declaration: Configured, subject: Subject): string | Refusal {
     grants,
     matching: presence.matching,
   });
-  if (("sensitive" in id && id.sensitive) || (items.some(hasSecret) && "value" in id && id.value.includes("/")))
-    return SENSITIVE_ID;
+  if ("sensitive" in id && id.sensitive) return SENSITIVE_ID;
   if ("problem" in id) return [id.problem, id.remedy];
   return id.kind === "string" ? id.value : [id.reason.summary, id.reason.remedy];
 }
@@ -109,7 +107,7 @@ function rivalry({ type }: Configured, [other]: readonly Declaration[]): Refusal
       "Declare it once. If it has a new address, write a moved block.",
     ];
   const remedy = type.additiveArgument ? `Use ${type.additiveType}, and run this again.` : "Declare it once.";
-  return [`another instance declares the same thing, and the two would undo each other`, remedy];
+  return ["another instance declares the same thing, and the two would undo each other", remedy];
 }
 
 /** One import for each instance that is live and that no state holds. `matched` are the addresses of moves. */

@@ -6,6 +6,7 @@ import type { Value } from "../../terraform/value.ts";
 import { type IamArn, parseArn } from "../arn.ts";
 import type { AwsFacts } from "../facts.ts";
 import { POLICY_DOCUMENT } from "../policy/document-source.ts";
+import { partitionOfRegion } from "../provider.ts";
 
 type Derive = (resource: Resource) => Value | undefined;
 const COMPUTED = { type: STRING, computed: true };
@@ -33,7 +34,25 @@ function lookUp(facts: AwsFacts, type: ObjectType, nameArgument: string): Resour
   };
 }
 
-/** The only data sources that run: the pure one, identity, and what the IAM that is read anyway can answer. */
+/** A bucket's ARN follows from its name and its region's partition, so its account need not be reached. */
+function bucketSchema(facts: AwsFacts): ResourceSchema {
+  const id = (resource: Resource): Value => resource.attribute("bucket");
+  const arn: Derive = (resource: Resource): Value | undefined => {
+    const region = facts.region(resource.provider);
+    // Isolated and sovereign regions, whose partitions are others, have longer names.
+    if (region.kind !== "string" || !/^[a-z]{2}-(?:gov-)?[a-z]+-\d+$/.test(region.value)) return undefined;
+    const start = `arn:${partitionOfRegion(region.value)}:s3:::`;
+    return asValue(combine([asText(id(resource), "bucket")], (bucket: string): string => start + bucket));
+  };
+  return { arguments: { bucket: COMPUTED }, derived: { arn, id } };
+}
+
+/** Resources that are not audited, but that policies often name. */
+export function namedResources(facts: AwsFacts): Readonly<Record<string, ResourceSchema>> {
+  return { aws_s3_bucket: bucketSchema(facts) };
+}
+
+/** The only data sources that run: the pure one, identity, a bucket, and what the IAM that is read anyway can answer. */
 export function dataSources(facts: AwsFacts): Readonly<Record<string, ResourceSchema>> {
   const account: Derive = ({ provider }: Resource): Value => asValue(facts.account(provider));
   const partition: Derive = ({ provider }: Resource): Value => asValue(facts.partition(provider));
@@ -54,5 +73,6 @@ export function dataSources(facts: AwsFacts): Readonly<Record<string, ResourceSc
     aws_iam_group: lookUp(facts, "aws-group", "group_name"),
     aws_iam_role: lookUp(facts, "aws-role", "name"),
     aws_iam_policy: lookUp(facts, "aws-policy", "name"),
+    aws_s3_bucket: bucketSchema(facts),
   };
 }

@@ -217,7 +217,8 @@ function policy(facts: AwsFacts): ResourceType {
       form: "ARN",
       id({ resource, object }: Found): Text {
         const { scope: account, name, attributes: { path = "/" } = {} } = object!;
-        return combine([facts.partition(resource.provider)], (partition: string): string =>
+        // The declared path is a part only so that a sensitive one marks the ID.
+        return combine([facts.partition(resource.provider), validPath(resource)], (partition: string): string =>
           formatArn({ partition, account, kind: "policy", path, name }),
         );
       },

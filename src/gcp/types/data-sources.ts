@@ -101,6 +101,22 @@ function projectSchema(facts: GcpFacts, projectOf: (resource: Resource) => Text)
   };
 }
 
+/** A pool's name, which its members' names start with, has the project's number. */
+function poolSchema(facts: GcpFacts): ResourceSchema {
+  const name = (resource: Resource): Value => {
+    const project = projectIdOf(projectIn(resource, facts), resource, facts);
+    const number = combine([project], (id: string): Text => facts.projectNumber(resource.provider, id));
+    const parts = [number, textIn(resource, "workload_identity_pool_id")];
+    return asValue(
+      combine(
+        parts,
+        (known: string, id: string): string => `projects/${known}/locations/global/workloadIdentityPools/${id}`,
+      ),
+    );
+  };
+  return { arguments: { project: PROJECT, workload_identity_pool_id: TEXT }, derived: { name } };
+}
+
 /** The only data sources that run: the pure one, and those that follow from a name or from a project's identity. */
 export function dataSources(facts: GcpFacts): Readonly<Record<string, ResourceSchema>> {
   return {
@@ -114,12 +130,13 @@ export function dataSources(facts: GcpFacts): Readonly<Record<string, ResourceSc
   };
 }
 
-/** Resources that are not audited, but that grants name as their target. */
+/** Resources that are not audited, but that grants name as their target or member. */
 export function targetResources(facts: GcpFacts): Readonly<Record<string, ResourceSchema>> {
   const bucketId = (resource: Resource): Value | undefined =>
     isSet(resource.argument("name")) ? resource.argument("name") : undefined;
   return {
     google_project: projectSchema(facts, (resource: Resource): Text => textIn(resource, "project_id")),
     google_storage_bucket: { arguments: { name: TEXT }, derived: { id: bucketId } },
+    google_iam_workload_identity_pool: poolSchema(facts),
   };
 }

@@ -54,9 +54,9 @@ function heldBackLines({ heldBack }: ImportReport, layout: Layout): string[] {
   ];
 }
 
-function replacementLines({ address, reason, code, location }: Replacement, layout: Layout): string[] {
+function replacementLines({ address, reason, hcl, location }: Replacement, layout: Layout): string[] {
   const text = `Rewrite ${address} (${placeOf(location)}): ${reason}. Then run \`iam-drift import --write\` before you apply.`;
-  const lines = plainLines(code).split("\n");
+  const lines = plainLines(hcl).split("\n");
   return [
     ...paragraph({ indent: 0, text }, layout),
     "",
@@ -130,11 +130,11 @@ export function importAdvice(report: ImportReport, layout: Layout): string {
 }
 
 export function importText(report: ImportReport, layout: Layout): string {
-  const { written, code } = report;
+  const { written, hcl } = report;
   if (!written) {
     const comments = (lines: readonly string[]): string[] => lines.map((line: string): string => `# ${line}`);
     const header = comments(headerLines("import", report, layoutOf({})));
-    return joinBlocks([header, code ? [code.trimEnd()] : comments([NOTHING]), comments([forecastLine(report)])]);
+    return joinBlocks([header, hcl ? [hcl.trimEnd()] : comments([NOTHING]), comments([forecastLine(report)])]);
   }
   const done = written.length > 0 ? `Wrote ${counted(written.length, "file")}: ${written.join(", ")}` : NOTHING;
   return joinBlocks([

@@ -1,0 +1,179 @@
+import { expect, test } from "vitest";
+import { allow, awsManaged, trusting } from "../../mocks/aws/account.ts";
+import { PROJECT, PROJECT_NUMBER } from "../../mocks/gcp/cloud.ts";
+import type { ImportReport } from "../../src/index.ts";
+import { expectForecast } from "./adoption/forecast.ts";
+import { hcl, lab } from "./lab/index.ts";
+
+const TRUST = `jsonencode(${JSON.stringify(trusting({ Service: "ec2.amazonaws.com" }))})`;
+const DOCUMENT = `jsonencode(${JSON.stringify(allow("s3:GetObject"))})`;
+
+test("what would be replaced or revoked is held back, and the rest plans as forecast", async () => {
+  const member = (name: string, target: string, more = "") =>
+    `resource "google_${target.startsWith("folder") ? "folder" : "project"}_iam_member" "${name}" {\n${target}\nrole = "roles/${name}"\nmember = "user:ana@example.com"\n${more}\n}\n`;
+  const condition = (title: string) => `condition {\ntitle = "${title}"\nexpression = "true"\n}`;
+  const site = await lab({
+    "main.tf": hcl`
+      provider "aws" {
+        default_tags { tags = { Owner = "iam" } }
+        ignore_tags { keys = ["Seen"] }
+      }
+      resource "aws_iam_policy" "described" {
+        name   = "described"
+        policy = ${DOCUMENT}
+      }
+      resource "aws_iam_policy" "overlooked" {
+        name   = "overlooked"
+        policy = ${DOCUMENT}
+        lifecycle { ignore_changes = [description, path] }
+      }
+      resource "aws_iam_role" "owner" {
+        name                = "owner"
+        assume_role_policy  = ${TRUST}
+        managed_policy_arns = []
+      }
+      resource "aws_iam_role" "lister" {
+        name                = "lister"
+        assume_role_policy  = ${TRUST}
+        managed_policy_arns = ["${awsManaged("ReadOnlyAccess")}"]
+        inline_policy {
+          name   = "read"
+          policy = ${DOCUMENT}
+        }
+      }
+      resource "aws_iam_user" "tagged" {
+        name = "tagged"
+        tags = { Seen = "today" }
+      }
+      resource "aws_iam_user_group_membership" "partial" {
+        user   = "tagged"
+        groups = ["a"]
+      }
+      resource "aws_iam_user_policy_attachments_exclusive" "empty" {
+        user_name   = "tagged"
+        policy_arns = []
+      }
+      resource "google_project_iam_binding" "narrow" {
+        project = "${PROJECT}"
+        role    = "roles/narrow"
+        members = ["user:ana@example.com"]
+      }
+      resource "google_project_iam_binding" "frozen" {
+        project = "${PROJECT}"
+        role    = "roles/frozen"
+        members = ["user:ana@example.com"]
+        lifecycle { ignore_changes = [members] }
+      }
+      resource "google_service_account" "numbered" {
+        account_id = "numbered"
+        project    = "${PROJECT_NUMBER}"
+      }`,
+    "members.tf": [
+      member("bare", 'folder = "123"'),
+      member("number", `project = "${PROJECT_NUMBER}"`),
+      member("prefixed", `project = "projects/${PROJECT}"`),
+      member("spaced", `project = "${PROJECT}"`, condition("two  spaces")),
+      member("twice", `project = "${PROJECT}"`, condition("same")),
+      member("plain", `project = "${PROJECT}"`),
+    ].join(""),
+  });
+  const { aws, cloud } = site;
+  const tags = { Owner: "iam" };
+  await aws.policy("described", { description: "By hand", tags });
+  await aws.policy("overlooked", { description: "By hand", path: "/old/", tags });
+  await aws.role("owner", { policies: [awsManaged("ReadOnlyAccess")], tags });
+  await aws.role("lister", { policies: [awsManaged("ReadOnlyAccess")], inline: { read: allow("s3:GetObject") }, tags });
+  for (const group of ["a", "b"]) await aws.group(group);
+  await aws.user("tagged", { groups: ["a", "b"], tags: { ...tags, Seen: "today" } });
+  await aws.user("stray", { tags: { ...tags, Seen: "today", Team: "x" } });
+  const [project, ana] = [`projects/${PROJECT}`, "user:ana@example.com"];
+  cloud.serviceAccount("numbered");
+  cloud.grant(cloud.folder("123"), "roles/bare", ana);
+  for (const role of ["number", "prefixed", "plain"]) cloud.grant(project, `roles/${role}`, ana);
+  for (const role of ["narrow", "frozen"]) cloud.grant(project, `roles/${role}`, [ana, "user:bo@example.com"]);
+  cloud.grant(project, "roles/plain", ana, { title: "also", expression: "true" });
+  cloud.grant(project, "roles/spaced", ana, { title: "two  spaces", expression: "true" });
+  for (const expression of ["true", "false"]) cloud.grant(project, "roles/twice", ana, { title: "same", expression });
+
+  const report = await site.json<ImportReport>("import", "--write", "--adopt", "stray");
+  expect(report.code).toBe(3);
+  expect(report.heldBack.map(({ what }) => what.split(".")[1]).sort()).toEqual([
+    "bare",
+    "described",
+    "narrow",
+    "numbered",
+    "owner",
+    "spaced",
+    "twice",
+  ]);
+  expectForecast(report, await site.plan());
+  expect(report.forecast).toMatchObject({ import: 10, change: 1, destroy: 0 });
+}, 300_000);
+
+test("the forecast holds where objects were deleted by hand, or are revoked, renamed or replaced on purpose", async () => {
+  const users = (label: string, loop: string, name: string) =>
+    `resource "aws_iam_user" "${label}" {\n${loop}\nname = ${name}\n}\n`;
+  const role = (label: string, path: string) =>
+    `resource "aws_iam_role" "${label}" {\nname = "job"\npath = "${path}"\nassume_role_policy = ${TRUST}\n}\n`;
+  const groups = (user: string, names: string) =>
+    `resource "aws_iam_user_group_membership" "${user}" {\nuser = "${user}"\ngroups = ${names}\n}\n`;
+  const site = await lab({
+    "main.tf": [
+      users("old", 'for_each = toset(["stays", "deleted", "leaves", "both"])', "each.key"),
+      users("single", "", '"single"'),
+      users("other", "", '"other"'),
+      users("renamed", "", '"before"'),
+      role("old", "/"),
+      groups("drops", '["a", "b"]'),
+      groups("gone", '["a"]'),
+    ].join(""),
+  });
+  for (const group of ["a", "b"]) await site.aws.group(group);
+  for (const user of ["drops", "gone"]) await site.aws.user(user);
+  await site.apply();
+  await site.aws.iam.removeUserFromGroup({ UserName: "gone", GroupName: "a" });
+  for (const UserName of ["deleted", "both", "gone"]) await site.aws.iam.deleteUser({ UserName });
+  site.write({
+    "main.tf": [
+      users("new", 'for_each = toset(["stays", "deleted"])', "each.key"),
+      users("single", "count = 2", '["single", "other"][count.index]'),
+      users("renamed", "", '"after"'),
+      role("new", "/jobs/"),
+      groups("drops", '["a"]'),
+      groups("gone", '["a"]'),
+    ].join(""),
+  });
+  const report = await site.json<ImportReport>("import", "--write");
+  expect(report.heldBack).toEqual([]);
+  expectForecast(report, await site.plan());
+}, 300_000);
+
+test("with tfvars alone, the code that is printed plans only imports", async () => {
+  const site = await lab({
+    "users.tfvars": hcl`
+      user_names           = { ana = { tag_email = "ana@example.com" } }
+      group_memberships    = { ana = ["dev"] }
+      iam-policy-users-map = { own = ["ana"] }`,
+  });
+  await site.aws.group("dev");
+  const policies = [await site.aws.policy("own", { path: "/team/" })];
+  await site.aws.user("ana", {
+    path: "/people/",
+    groups: ["dev"],
+    policies,
+    tags: { EmailAddress: "ana@example.com", Extra: "x" },
+  });
+  await site.aws.user("bo", { groups: ["dev"], policies, tags: { EmailAddress: "bo@example.com" } });
+  const report = await site.json<ImportReport>(
+    "import",
+    "--tfvars",
+    "users.tfvars",
+    "--no-state",
+    "--adopt",
+    "bo",
+    "--write",
+  );
+  expect(report.written).toEqual(["main.tf", "users.tfvars", "imports.tf"]);
+  expectForecast(report, await site.plan("-var-file=users.tfvars"));
+  expect(report.forecast).toMatchObject({ import: 6, changes: [] });
+}, 300_000);
