@@ -1,6 +1,6 @@
 import type { Catalog } from "../model/resource-type.ts";
 import type { AwsFacts } from "./facts.ts";
-import { dataSources } from "./types/data-sources.ts";
+import { dataSources, namedResources } from "./types/data-sources.ts";
 import { grantTypes } from "./types/grants.ts";
 import { objectTypes } from "./types/objects.ts";
 
@@ -8,6 +8,7 @@ export function awsCatalog(facts: AwsFacts): Catalog {
   return {
     types: [...objectTypes(facts), ...grantTypes(facts)],
     dataSources: dataSources(facts),
+    otherResources: namedResources(facts),
     isIamType: (name: string): boolean => /^aws_(?:iam|ssoadmin|identitystore)_/.test(name),
   };
 }

@@ -50,7 +50,7 @@ function ownConnection(provider: ProviderConfiguration): AwsConnection | Unknown
   );
 }
 
-function partitionOfRegion(region: string): string {
+export function partitionOfRegion(region: string): string {
   return region.startsWith("cn-") ? "aws-cn" : region.startsWith("us-gov-") ? "aws-us-gov" : "aws";
 }
 

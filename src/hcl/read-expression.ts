@@ -134,11 +134,16 @@ function readSteps(scanner: Scanner): Step[] {
 }
 
 /** Reads an opening bracket, its content, in which line breaks are space, and the closing one. */
-function enclosed<Content>(scanner: Scanner, opening: string, closing: string, read: () => Content): Content {
+function enclosed<Content>(
+  scanner: Scanner,
+  opening: string,
+  closing: string,
+  read: (scanner: Scanner) => Content,
+): Content {
   const { skipsNewlines, here } = scanner;
   scanner.advance(1);
   scanner.skipsNewlines = true;
-  const content = read();
+  const content = read(scanner);
   if (scanner.peek() === "") throw scanner.unclosed(opening, closing, here);
   scanner.expect(closing, `Separate items with commas, and close the \`${opening}\`.`);
   scanner.skipsNewlines = skipsNewlines;
@@ -154,25 +159,34 @@ function readList(scanner: Scanner, closing: string): Expression[] {
   return items;
 }
 
+function readTupleContent(scanner: Scanner): Loop | Expression[] {
+  return scanner.acceptKeyword("for") ? readLoop(scanner, false) : readList(scanner, "]");
+}
+
+function readObjectContent(scanner: Scanner): Loop | ObjectItem[] {
+  return scanner.acceptKeyword("for") ? readLoop(scanner, true) : readItems(scanner);
+}
+
+function readArguments(scanner: Scanner): { arguments: Expression[]; expanded: boolean } {
+  const items = readList(scanner, ")");
+  return { arguments: items, expanded: items.length > 0 && scanner.accept("...") };
+}
+
 function readTerm(scanner: Scanner, next: string, start: number): Expression {
   const { file } = scanner;
   if (next === '"') return readQuoted(scanner);
   if (next === "<" && scanner.sees("<<")) return readHeredoc(scanner);
   if (next === "(") {
-    const inner = enclosed(scanner, "(", ")", (): Expression => readExpression(scanner));
+    const inner = enclosed(scanner, "(", ")", readExpression);
     return { kind: "wrapped", file, start, end: scanner.end, inner };
   }
   if (next === "[") {
-    const items = enclosed(scanner, "[", "]", (): Loop | Expression[] =>
-      scanner.acceptKeyword("for") ? readLoop(scanner, false) : readList(scanner, "]"),
-    );
+    const items = enclosed(scanner, "[", "]", readTupleContent);
     if (Array.isArray(items)) return { kind: "tuple", file, start, end: scanner.end, items };
     return { kind: "for", file, start, end: scanner.end, ...items };
   }
   if (next === "{") {
-    const items = enclosed(scanner, "{", "}", (): Loop | ObjectItem[] =>
-      scanner.acceptKeyword("for") ? readLoop(scanner, true) : readItems(scanner),
-    );
+    const items = enclosed(scanner, "{", "}", readObjectContent);
     if (Array.isArray(items)) return { kind: "object", file, start, end: scanner.end, items };
     return { kind: "for", file, start, end: scanner.end, ...items };
   }
@@ -188,10 +202,7 @@ function readNamed(scanner: Scanner, start: number): Expression {
   let name = scanner.name("a value", "Text needs double quotes, and an expression that spans lines needs parentheses.");
   while (scanner.accept("::")) name += `::${scanner.name("a function's name")}`;
   if (scanner.peek() === "(") {
-    const call = enclosed(scanner, "(", ")", (): { arguments: Expression[]; expanded: boolean } => {
-      const items = readList(scanner, ")");
-      return { arguments: items, expanded: items.length > 0 && scanner.accept("...") };
-    });
+    const call = enclosed(scanner, "(", ")", readArguments);
     return { kind: "call", file, start, end: scanner.end, name, ...call };
   }
   if (name.includes("::")) throw scanner.unexpected("`(` after the function's name");

@@ -21,7 +21,7 @@ export interface Location {
 // Few ranges are ever shown, so lines are counted on demand.
 const lineStartsByFile = new WeakMap<SourceFile, readonly number[]>();
 
-function lineStartsOf(file: SourceFile): readonly number[] {
+export function lineStartsOf(file: SourceFile): readonly number[] {
   const known = lineStartsByFile.get(file);
   if (known) return known;
   const starts = [0];

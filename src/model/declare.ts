@@ -6,6 +6,7 @@ import { type Cloud, type Identity, keyOf } from "./item.ts";
 import type { BlindSpot } from "./live.ts";
 import { NAME_FIELDS, type NameField, type Pattern } from "./pattern.ts";
 import type { GrantList, GrantPatternSpec, GrantSpec, ObjectSpec, ResourceType } from "./resource-type.ts";
+import { addSecret } from "./secrets.ts";
 import type { Text } from "./text.ts";
 import { unknownSpot } from "./unknown-spot.ts";
 
@@ -64,7 +65,9 @@ function identityOf(spec: GrantSpec | ObjectSpec): Identity {
   return { type, scope, holderType, holder: known(spec.holder)!, held: known(spec.held)!, target, condition };
 }
 
-/** The innermost entry in a variables file, else the entry behind the key, else the list element, else the block. */
+const TERRAFORM_CODE = /\.(?:tf|tofu)(?:\.json)?$/;
+
+/** The innermost entry in a variables or data file, else the entry behind the key, else the list element, else the block. */
 function originOf(
   spec: TextFields,
   listed: boolean,
@@ -77,7 +80,7 @@ function originOf(
     const origin = text?.origin;
     if (!origin) continue;
     if (!last || origin.start > last.start) last = origin;
-    if (origin.file.path.includes(".tfvars") && (!entry || origin.start > entry.start)) entry = origin;
+    if (!TERRAFORM_CODE.test(origin.file.path) && (!entry || origin.start > entry.start)) entry = origin;
   }
   return entry ?? key ?? (listed ? last : undefined) ?? block;
 }
@@ -134,7 +137,7 @@ function addItem(
   const texts: TextFields = spec;
   for (const field of NAME_FIELDS) {
     const text = texts[field];
-    if (text?.sensitive && text.kind !== "unknown") situation.secrets.add(text.value).add(text.value.toLowerCase());
+    if (text?.sensitive && text.kind !== "unknown") addSecret(situation.secrets, text.value);
   }
   if (isOpen(draft, spec)) return undefined;
   const identity = identityOf(spec);

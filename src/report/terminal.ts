@@ -1,5 +1,6 @@
 /** What a terminal would obey, what reorders or hides text, and what XML or UTF-8 cannot hold. */
 const UNPRINTABLE = /[\p{Cc}\p{Cs}\p{Bidi_Control}\u200b\u2028\u2029\u2060\ufeff\ufffe\uffff]/gu;
+const UNPRINTABLE_IN_LINES = new RegExp(`(?![\\n\\t])${UNPRINTABLE.source}`, "gu");
 
 /** The form that JSON and HCL read back as the same character. */
 export function unicodeEscape(character: string): string {
@@ -13,9 +14,5 @@ export function plainText(text: string): string {
 
 /** As `plainText`, but line breaks and tabs stay. */
 export function plainLines(text: string): string {
-  return text
-    .replaceAll("\r\n", "\n")
-    .replace(UNPRINTABLE, (character: string): string =>
-      character === "\n" || character === "\t" ? character : unicodeEscape(character),
-    );
+  return text.replaceAll("\r\n", "\n").replace(UNPRINTABLE_IN_LINES, unicodeEscape);
 }

@@ -2,9 +2,10 @@ import { type ModuleStep, modulePrefix, resourceName } from "./address.ts";
 import { impliedProvider } from "./instances/providers.ts";
 import { MAX_MODULE_DEPTH } from "./load/module-tree.ts";
 import { arrayOr, isJsonObject, type JsonObject, objectOr, propertyOf, textOr } from "./load/plain-json.ts";
+import { providerArgument, type Witness } from "./plan-providers.ts";
 import { recordedValue } from "./recorded-value.ts";
 import type { ProviderConfiguration } from "./schema.ts";
-import { isMapping, NULL, objectValue, tupleValue, unknownValue, type Value } from "./value.ts";
+import type { Value } from "./value.ts";
 
 /** What a plan tells of one `resource` block. */
 export interface PlannedBlock {
@@ -15,40 +16,11 @@ export interface PlannedBlock {
   readonly repetition: "count" | "for_each" | undefined;
 }
 
-const MAX_BLOCK_DEPTH = 8;
-
-const COMPUTED = unknownValue({
-  summary: "A plan does not record the computed arguments of a provider block",
-  remedy: "Give the provider's account or project in iam-drift.yaml, or audit the files instead of the plan.",
-});
-
-/** A plan lists only what an expression refers to, so `var.id` and `"arn:…:${var.id}:…"` look alike. */
-function canBeWholeOf(argument: string, value: Value): boolean {
-  if (argument.endsWith("arn")) return value.kind === "string" && value.value.startsWith("arn:");
-  if (/(tags|labels)$/.test(argument)) return isMapping(value);
-  return /(ids|keys|prefixes)$/.test(argument) ? value.kind === "tuple" : !isMapping(value);
-}
-
-function valueOf(plan: JsonObject, argument: string, expression: unknown, depth: number): Value {
-  if (expression === undefined) return NULL;
-  if (Array.isArray(expression) && depth < MAX_BLOCK_DEPTH) {
-    const entryOf = ([name, inner]: [string, unknown]): [string, Value] => [
-      name,
-      valueOf(plan, name, inner, depth + 1),
-    ];
-    return tupleValue(
-      expression.map((block: unknown): Value => objectValue(new Map(Object.entries(objectOr(block)).map(entryOf)))),
-    );
-  }
-  if (isJsonObject(expression) && "constant_value" in expression)
-    return recordedValue(expression["constant_value"], false, false);
-  const [reference, other] = arrayOr(propertyOf(expression, "references"));
-  const name = other === undefined ? /^var\.([^.[]+)$/.exec(textOr(reference) ?? "")?.[1] : undefined;
-  const variable = name === undefined ? undefined : propertyOf(plan["variables"], name);
-  if (name === undefined || !isJsonObject(variable)) return COMPUTED;
+function rootVariable(plan: JsonObject, name: string): Value | undefined {
+  const variable = propertyOf(plan["variables"], name);
+  if (!isJsonObject(variable)) return undefined;
   const declared = propertyOf(propertyOf(plan["configuration"], "root_module"), "variables");
-  const value = recordedValue(variable["value"], false, propertyOf(propertyOf(declared, name), "sensitive"));
-  return value.kind === "null" || canBeWholeOf(argument, value) ? value : COMPUTED;
+  return recordedValue(variable["value"], false, propertyOf(propertyOf(declared, name), "sensitive"));
 }
 
 /** The `configuration` part of a plan. */
@@ -57,6 +29,7 @@ export class PlannedConfiguration {
   readonly blocks: Map<string, PlannedBlock> = new Map();
   readonly rootProviders: ProviderConfiguration[] = [];
   private readonly providers = new Map<string, ProviderConfiguration>();
+  private readonly witnesses = new Map<ProviderConfiguration, Witness[]>();
 
   constructor(plan: JsonObject) {
     const configuration = objectOr(plan["configuration"]);
@@ -64,14 +37,25 @@ export class PlannedConfiguration {
       const { name, full_name: source, alias, module_address: module, expressions } = objectOr(entry);
       const type = (textOr(source) ?? textOr(name) ?? key).split("/").at(-1)!;
       const address = [textOr(module), type, textOr(alias)].filter(Boolean).join(".");
-      // In a module, `var` is not the root's.
-      const scope = module === undefined ? plan : {};
-      const argument = (wanted: string): Value => valueOf(scope, wanted, propertyOf(expressions, wanted), 0);
+      const variable = (wanted: string): Value | undefined =>
+        module === undefined ? rootVariable(plan, wanted) : undefined;
+      const witnesses: Witness[] = [];
+      const known = new Map<string, Value>();
+      const argument = (wanted: string): Value => {
+        if (!known.has(wanted)) known.set(wanted, providerArgument({ expressions, variable, witnesses }, wanted));
+        return known.get(wanted)!;
+      };
       const provider = { address, type, range: undefined, argument };
+      this.witnesses.set(provider, witnesses);
       if (module === undefined) this.rootProviders.push(provider);
       if (module === undefined || expressions !== undefined) this.providers.set(key, provider);
     }
     this.addModule(configuration["root_module"], []);
+  }
+
+  /** Notes an instance's change, before any argument of its provider is read. */
+  addWitness({ provider, expressions }: PlannedBlock, details: JsonObject): void {
+    this.witnesses.get(provider)?.push({ details, expressions });
   }
 
   /** Older plans write `module:aws` for a provider that the module inherits. */

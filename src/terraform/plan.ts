@@ -8,7 +8,7 @@ import type {
   ResourceBlock,
   ResourceInstance,
 } from "./configuration.ts";
-import { blockWithoutSource, recordedInstance, storedResource } from "./instances/recorded.ts";
+import { blockWithoutSource, recordedInstance } from "./instances/recorded.ts";
 import { argumentSchema, typed } from "./instances/stored-values.ts";
 import {
   arrayOr,
@@ -206,11 +206,8 @@ class PlanReader {
     const provider = this.providerOf(address);
     const read = (name: string): Value => attributeIn(values, undefined, sensitive, name);
     const stored = { address: change?.previous ?? address, provider, tainted: change?.tainted ?? false, read };
-    return recordedInstance(
-      storedResource(stored, address, provider, this.schemas.resource(address.type)),
-      stored,
-      fate,
-    );
+    const placed = { stored, address, text: formatAddress(address) };
+    return recordedInstance(placed, provider, this.schemas.resource(address.type), fate);
   }
 
   read(): Configuration {
@@ -220,9 +217,10 @@ class PlanReader {
     const imports: DeclaredImport[] = [];
     const covered = new Set<PlannedBlock | undefined>();
     for (const [text, change] of changes) {
-      if (fateOf(change) !== "kept") continue;
       const { address, details } = change;
       const planned = this.plannedBlock(address);
+      if (planned) this.configuration.addWitness(planned, details);
+      if (fateOf(change) !== "kept") continue;
       covered.add(planned);
       instances.push(plannedInstance(change, this.blockOf(address), planned, this.schemas.resource(address.type)));
       const id = propertyOf(details["importing"], "id");

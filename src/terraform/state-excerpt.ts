@@ -6,10 +6,12 @@ import type { Value } from "./value.ts";
 import { type Json, toJson } from "./values/json.ts";
 import { isSensitive } from "./values/marks.ts";
 
+type SecretTest = (value: Json) => boolean;
+
 /** State that notes which attributes are read, so that these alone can be kept. */
 export interface WatchedState extends State {
-  /** A state file with what was read, less anything sensitive. */
-  excerpt(schemaOf: (type: string) => ResourceSchema | undefined): Json;
+  /** A state file with what was read, less anything sensitive, or that `holdsSecret` finds to be. */
+  excerpt(schemaOf: (type: string) => ResourceSchema | undefined, holdsSecret?: SecretTest): Json;
 }
 
 function providerText({ address, type }: StoredInstance["provider"]): string {
@@ -17,11 +19,17 @@ function providerText({ address, type }: StoredInstance["provider"]): string {
   return `${modules}provider["${type}"]${alias}`;
 }
 
-function resourceOf(stored: StoredInstance, names: ReadonlySet<string>, schema: ResourceSchema | undefined): Json {
+function resourceOf(
+  stored: StoredInstance,
+  names: ReadonlySet<string>,
+  schema: ResourceSchema | undefined,
+  holdsSecret?: SecretTest,
+): Json {
   const attributes: Record<string, Json> = {};
   for (const name of names) {
     const value = storedValue(stored, name, schema);
-    if (value && !isSensitive(value)) attributes[name] = toJson(value);
+    const plain = value && !isSensitive(value) ? toJson(value) : undefined;
+    if (plain !== undefined && !holdsSecret?.(plain)) attributes[name] = plain;
   }
   const { modules, mode, type, name, key = null } = stored.address;
   const instance = { index_key: key, attributes, ...(stored.tainted && { status: "tainted" }) };
@@ -48,9 +56,14 @@ export function watchState({ instances }: State): WatchedState {
   });
   return {
     instances: instances.map(watched),
-    excerpt(schemaOf: (type: string) => ResourceSchema | undefined): Json {
+    excerpt(schemaOf: (type: string) => ResourceSchema | undefined, holdsSecret?: SecretTest): Json {
       const resources = [...used].map(([stored, names]: [StoredInstance, Set<string>]): Json =>
-        resourceOf(stored, names, stored.address.mode === "managed" ? schemaOf(stored.address.type) : undefined),
+        resourceOf(
+          stored,
+          names,
+          stored.address.mode === "managed" ? schemaOf(stored.address.type) : undefined,
+          holdsSecret,
+        ),
       );
       return { version: 4, resources };
     },

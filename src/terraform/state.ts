@@ -134,7 +134,11 @@ export function stateOf({ instances, recorded = [] }: Configuration): State {
   return {
     instances: [...instances, ...undecided].flatMap((resource: Resource): StoredInstance | [] => {
       const address = parseAddress(resource.address);
-      const read = (name: string): Value => resource.attribute(name);
+      // What the provider would choose is not recorded, which is not the same as a declared value that is unknown.
+      const read = (name: string): Value | undefined => {
+        const value = resource.attribute(name);
+        return value.kind === "unknown" && resource.argument(name).kind === "null" ? undefined : value;
+      };
       return address ? { address, provider: resource.provider, tainted: false, read } : [];
     }),
   };

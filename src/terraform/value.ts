@@ -1,5 +1,5 @@
 import type { Decimal } from "decimal.js";
-import type { Range } from "../hcl/source.ts";
+import type { Range, SourceFile } from "../hcl/source.ts";
 import { ANY, type Type } from "./type.ts";
 
 export interface Marks {
@@ -19,7 +19,13 @@ export interface UnknownReason {
 /** Safe integers are plain numbers; every other number is exact in a `Decimal`. */
 export type Numeric = number | Decimal;
 
-export type StringValue = Marks & { readonly kind: "string"; readonly value: string };
+export type StringValue = Marks & {
+  readonly kind: "string";
+  readonly value: string;
+  /** The file that `file()` read it from, so that what is decoded from it has lines of its own. */
+  readonly file?: SourceFile | undefined;
+};
+
 export type NumberValue = Marks & { readonly kind: "number"; readonly value: Numeric };
 export type BoolValue = Marks & { readonly kind: "bool"; readonly value: boolean };
 export type NullValue = Marks & { readonly kind: "null"; readonly type: Type };
@@ -48,7 +54,7 @@ export type MappingValue = Marks & {
   readonly entries: ReadonlyMap<string, Value>;
   /** Maps only. */
   readonly element?: Type | undefined;
-  readonly keyOrigins?: ReadonlyMap<string, Range> | undefined;
+  readonly keyOrigins?: Pick<ReadonlyMap<string, Range>, "get"> | undefined;
   /**
    * Set on a resource or a module call. Its `entries` are evaluated on first use, and without the provider's schema
    * they are not all its attributes: this gives any other.
@@ -60,7 +66,12 @@ export type Value = StringValue | NumberValue | BoolValue | NullValue | UnknownV
 
 export const NULL: NullValue = { kind: "null", type: ANY };
 
-export const stringValue = (value: string): StringValue => ({ kind: "string", value });
+export const stringValue = (value: string): StringValue => ({
+  kind: "string",
+  value,
+  origin: undefined,
+  sensitive: undefined,
+});
 export const numberValue = (value: Numeric): NumberValue => ({ kind: "number", value });
 export const boolValue = (value: boolean): BoolValue => ({ kind: "bool", value });
 export const tupleValue = (items: readonly Value[]): SequenceValue => ({ kind: "tuple", items });
@@ -76,6 +87,11 @@ export function isSequence(value: Value): value is SequenceValue {
 
 export function isMapping(value: Value): value is MappingValue {
   return value.kind === "map" || value.kind === "object";
+}
+
+/** A collection's elements. Other values have none. */
+export function countOf(value: Value): number {
+  return isSequence(value) ? value.items.length : isMapping(value) ? value.entries.size : 0;
 }
 
 /** What Terraform would reject too. `try` and `can` catch it; the evaluator adds the place. */

@@ -260,3 +260,15 @@ describe("origins", () => {
     expect(placeOf(instanceWith("1").keyOrigin)).toBe("terraform.tfvars:2");
   });
 });
+
+test("nested loops that must pass the limit of steps are refused before they start, and others run", () => {
+  const nested = (inner: string) => `length([for a in range(1000) : [for b in range(1000) : ${inner}]])`;
+  expect(jsonOf(nested("flatten([for c in range(1000) : [a]])"))).toMatch(/loops would pass the limit/);
+  expect(jsonOf(nested("[for c in range(1000) : c]"))).toBe(1000);
+});
+
+test("of a repeated key, the warning names the first and the value is the last", () => {
+  const root = configure('resource "x_user" "u" {\nfor_each = {\na = 1\na = 2\n}\n}');
+  expect(root.diagnostics()[0]!.summary).toContain("on line 3");
+  expect(placeOf(root.instances[0]!.keyOrigin)).toBe("main.tf:4");
+});

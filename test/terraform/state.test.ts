@@ -305,14 +305,6 @@ describe("plans", () => {
     expect(imports.map(({ to }) => to)).toEqual(["x_user.imported"]);
   });
 
-  test("providers have their constants, and a root variable where it can be the whole argument", () => {
-    const [provider] = read(PLAN).providers;
-    expect([plain(provider!.argument("region")), plain(provider!.argument("assume_role"))]).toEqual([
-      "1234",
-      [{ id: "c" }],
-    ]);
-  });
-
   test("what a targeted plan leaves out is a gap", () => {
     expect(read({ ...PLAN, complete: false }).gaps.map(({ address }) => address)).toEqual(["x_user.empty"]);
   });

@@ -2,9 +2,9 @@ import { Problem } from "../../hcl/problem.ts";
 import { type CallNode, descendantsOf, type Expression } from "../../hcl/syntax.ts";
 import { readType } from "../load/type-constraint.ts";
 import { BOOL } from "../type.ts";
-import { boolValue, isMapping, isSequence, type Value, ValueError } from "../value.ts";
+import { boolValue, countOf, isMapping, isSequence, type Value, ValueError } from "../value.ts";
 import { convert, describeKind } from "../values/convert.ts";
-import { evaluatedContents, inherit, markSensitive, spreadUnknown } from "../values/marks.ts";
+import { evaluatedContents, inherit, markSensitive, spreadUnknown, withOrigin } from "../values/marks.ts";
 import { evaluate } from "./evaluate.ts";
 import { isPosition, OriginChoice, positionAt } from "./origin.ts";
 import type { Scope } from "./scope.ts";
@@ -40,9 +40,7 @@ function evaluateConvert(node: CallNode, scope: Scope): Value {
 }
 
 function sizeOf(value: Value): number {
-  if (isSequence(value)) return value.items.length;
-  if (isMapping(value)) return value.entries.size;
-  return value.kind === "string" ? value.value.length >> 5 : 0;
+  return value.kind === "string" ? value.value.length >> 5 : countOf(value);
 }
 
 /** `range(length(list))` counts a list's positions. */
@@ -89,8 +87,8 @@ export function evaluateCall(node: CallNode, scope: Scope): Value {
   if (!LOOK_UPS.has(name)) for (const value of values) evaluator.spend(sizeOf(value) >> 2);
   if (isSequence(result) && countsPositions(node)) {
     const position = positionAt(node);
-    return { ...result, items: result.items.map((item: Value): Value => ({ ...item, origin: position })) };
+    return { ...result, items: result.items.map((item: Value): Value => withOrigin(item, position)) };
   }
   if (isSequence(result) || isMapping(result) || !origin) return inherit(result, { origin });
-  return result.origin === origin || isPosition(result.origin) ? result : { ...result, origin };
+  return isPosition(result.origin) ? result : withOrigin(result, origin);
 }

@@ -1,8 +1,8 @@
 import { asTemplate } from "../../hcl/parse-json.ts";
 import { Problem } from "../../hcl/problem.ts";
 import { normalized } from "../../hcl/scanner.ts";
-import { locate, type Range } from "../../hcl/source.ts";
-import type { BinaryNode, ConditionalNode, Expression, ObjectNode } from "../../hcl/syntax.ts";
+import type { Range } from "../../hcl/source.ts";
+import type { BinaryNode, ConditionalNode, Expression } from "../../hcl/syntax.ts";
 import { ANY, BOOL, STRING } from "../type.ts";
 import { type BoolValue, LimitError, type StringValue, type UnknownValue, type Value, ValueError } from "../value.ts";
 import { convert } from "../values/convert.ts";
@@ -14,6 +14,7 @@ import { typeOf, unify } from "../values/unify.ts";
 import { evaluateCall } from "./call.ts";
 import { MAX_DEPTH, placed } from "./evaluator.ts";
 import { evaluateFor } from "./loop.ts";
+import { evaluateObject } from "./object.ts";
 import { OriginChoice } from "./origin.ts";
 import { boundValue, type Scope } from "./scope.ts";
 import { applySteps } from "./steps.ts";
@@ -56,12 +57,16 @@ export function originOf(node: Expression): Range | undefined {
   return node.file.path === "" ? undefined : node;
 }
 
+function evaluateEach(nodes: readonly Expression[], scope: Scope): Value[] {
+  return nodes.map((node: Expression): Value => evaluate(node, scope));
+}
+
 function evaluateNode(node: Expression, scope: Scope): Value {
   switch (node.kind) {
     case "string": {
       const template = scope.namespace.isConstant ? node : asTemplate(node);
       if (template !== node) return evaluate(template, scope);
-      return { kind: "string", value: node.value, origin: originOf(node) };
+      return { kind: "string", value: node.value, origin: originOf(node), sensitive: undefined };
     }
     case "number":
       if (/^0\d/.test(node.text)) {
@@ -82,14 +87,12 @@ function evaluateNode(node: Expression, scope: Scope): Value {
       return applySteps(evaluate(node.source, scope), node.steps, 0, scope);
     case "wrapped":
       return evaluate(node.inner, scope);
-    case "tuple": {
-      const items = node.items.map((item: Expression): Value => evaluate(item, scope));
-      return { kind: "tuple", items, origin: originOf(node) };
-    }
+    case "tuple":
+      return { kind: "tuple", items: evaluateEach(node.items, scope), origin: originOf(node) };
     case "object":
       return evaluateObject(node, scope);
     case "template":
-      return concatenate(node, node.parts, scope, (part: Expression): Value => evaluate(part, scope));
+      return concatenate(node, node.parts, scope, evaluate);
     case "join": {
       const rounds = evaluate(node.loop, scope);
       if (rounds.kind === "unknown") return spreadUnknown(rounds, STRING);
@@ -133,7 +136,7 @@ function concatenate<Part>(
   node: Expression,
   parts: readonly Part[],
   scope: Scope,
-  valueOf: (part: Part) => Value,
+  valueOf: (part: Part, scope: Scope) => Value,
 ): Value {
   const { evaluator } = scope.namespace;
   const choice = new OriginChoice(node);
@@ -142,7 +145,7 @@ function concatenate<Part>(
   let unknown: UnknownValue | undefined;
   for (const part of parts) {
     const reads = evaluator.bindingReads;
-    const value = toText(valueOf(part), "A value in a template", node);
+    const value = toText(valueOf(part, scope), "A value in a template", node);
     choice.offer(value, evaluator.bindingReads > reads);
     sensitive ||= value.sensitive;
     if (unknown) continue;
@@ -154,38 +157,6 @@ function concatenate<Part>(
   const { origin } = choice;
   if (!unknown) return { kind: "string", value: normalized(text), origin, sensitive };
   return { kind: "unknown", type: STRING, reason: unknown.reason, prefix: text || undefined, origin, sensitive };
-}
-
-function evaluateObject(node: ObjectNode, scope: Scope): Value {
-  const entries = new Map<string, Value>();
-  const keyOrigins = new Map<string, Range>();
-  let sensitive: boolean | undefined;
-  let unknown: UnknownValue | undefined;
-  for (const item of node.items) {
-    if (item.key.kind === "reference") {
-      const remedy = 'Put the key in double quotes: "jane.doe". If it is a reference, put it in parentheses.';
-      throw new Problem("A key with a dot needs quotes", remedy, item.key);
-    }
-    const key = toText(evaluate(item.key, scope), "A key", item.key);
-    const value = evaluate(item.value, scope);
-    sensitive ||= key.sensitive;
-    if (key.kind === "unknown") {
-      unknown ??= key;
-      continue;
-    }
-    if (entries.has(key.value)) warnOfDuplicate(item.key, keyOrigins.get(key.value), scope);
-    entries.set(key.value, value);
-    if (key.origin) keyOrigins.set(key.value, key.origin);
-  }
-  if (unknown) return markSensitive(spreadUnknown(unknown), sensitive);
-  return { kind: "object", entries, keyOrigins, origin: originOf(node), sensitive };
-}
-
-function warnOfDuplicate(key: Expression, earlier: Range | undefined, scope: Scope): void {
-  const where = earlier?.file === key.file ? `on line ${locate(earlier).line}` : "before it";
-  const summary = `This key repeats one ${where}, whose value Terraform silently drops`;
-  if (key.kind === "string" && key.json) throw new Problem(`This key repeats one ${where}`, "Merge the two.", key);
-  scope.namespace.evaluator.notice({ severity: "warning", summary, remedy: "Merge the two entries.", range: key });
 }
 
 /** The other branch matters for its type alone: `enabled ? toset(names) : []` is a set either way. */

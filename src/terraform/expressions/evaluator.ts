@@ -1,6 +1,6 @@
 import { getHeapStatistics } from "node:v8";
 import { Problem } from "../../hcl/problem.ts";
-import type { Range } from "../../hcl/source.ts";
+import { locate, type Range } from "../../hcl/source.ts";
 import { didYouMean } from "../../hcl/suggest.ts";
 import { LimitError, type UnknownReason, unknownValue, type UnknownValue, type Value, ValueError } from "../value.ts";
 
@@ -18,11 +18,20 @@ export class Refusal extends Problem {}
 export class MissingName extends Problem {
   readonly missing: string;
   readonly candidates: Iterable<string>;
+  /** Where the value that lacks it was written. */
+  readonly holder: Range | undefined;
 
-  constructor(summary: string, range: Range, missing: string, candidates: Iterable<string>) {
+  constructor(summary: string, range: Range, missing: string, candidates: Iterable<string>, holder?: Range) {
     super(summary, "Correct the name, or add what is missing.", range);
     this.missing = missing;
     this.candidates = candidates;
+    this.holder = holder;
+  }
+
+  advice(): string | undefined {
+    const place = this.holder && locate(this.holder);
+    const addition = place && `Correct the name, or add it at ${place.file}:${place.line}.`;
+    return didYouMean(this.missing, this.candidates) ?? addition;
   }
 }
 
@@ -89,10 +98,7 @@ export class Evaluator {
     this.failuresByPlace.set(place, bySummary);
     const known = bySummary.get(problem.message);
     if (known) return known;
-    const suggestion =
-      problem instanceof MissingName && bySummary.size < 10
-        ? didYouMean(problem.missing, problem.candidates)
-        : undefined;
+    const suggestion = problem instanceof MissingName && bySummary.size < 10 ? problem.advice() : undefined;
     const remedy = suggestion ?? problem.remedy ?? "Correct it: Terraform rejects it too.";
     const value = unknownValue({ summary: problem.message, remedy, range: problem.range });
     bySummary.set(problem.message, value);

@@ -1,11 +1,12 @@
 import { Problem } from "../../hcl/problem.ts";
 import type { Range } from "../../hcl/source.ts";
-import type { ForNode } from "../../hcl/syntax.ts";
-import { isMapping, isSequence, type UnknownValue, type Value } from "../value.ts";
+import { descendantsOf, type Expression, type ForNode } from "../../hcl/syntax.ts";
+import { countOf, isMapping, isSequence, LimitError, type UnknownValue, type Value } from "../value.ts";
 import { sortedKeys } from "../values/compare.ts";
 import { describeKind } from "../values/convert.ts";
 import { inherit, markSensitive, spreadUnknown } from "../values/marks.ts";
 import { evaluate, evaluateCondition, originOf, toText } from "./evaluate.ts";
+import { MAX_STEPS } from "./evaluator.ts";
 import { positionAt } from "./origin.ts";
 import { bind, type Scope } from "./scope.ts";
 
@@ -30,13 +31,48 @@ export function forEachEntry(collection: Value, range: Range, visit: (key: Value
   }
 }
 
+/** Only a loop at least this long is worth a look ahead. */
+const MANY_ROUNDS = 50;
+
+/** The loop that is the body of another, as it stands or in `flatten()`. */
+function innerLoopOf({ value, condition }: ForNode): ForNode | undefined {
+  const body = value.kind === "call" && value.name === "flatten" ? value.arguments[0] : value;
+  return !condition && body?.kind === "for" ? body : undefined;
+}
+
+function mentions(expression: Expression, names: readonly (string | undefined)[]): boolean {
+  return [...descendantsOf(expression)].some(
+    (node: Expression): boolean => node.kind === "reference" && names.includes(node.name),
+  );
+}
+
+/** Nested loops over independent collections show before they start whether they would pass the limit of steps. */
+function refuseRunaway(node: ForNode, collection: Value, scope: Scope): void {
+  let rounds = countOf(collection);
+  if (rounds < MANY_ROUNDS) return;
+  const names = [node.keyName, node.valueName];
+  for (let inner = innerLoopOf(node); inner; inner = innerLoopOf(inner)) {
+    const source = inner.collection;
+    // A loop that uses no variable of those around it runs only once.
+    if (mentions(source, names) || !mentions(inner, names)) return;
+    const elements = scope.namespace.evaluator.attempt((): Value => evaluate(source, scope));
+    rounds *= elements instanceof Problem ? 0 : countOf(elements);
+    if (rounds > MAX_STEPS)
+      throw new LimitError(`These loops would pass the limit of ${MAX_STEPS.toLocaleString("en-US")} steps`);
+    names.push(inner.keyName, inner.valueName);
+  }
+}
+
 export function evaluateFor(node: ForNode, outer: Scope): Value {
   const collection = evaluate(node.collection, outer);
   if (collection.kind === "unknown") return spreadUnknown(collection);
+  refuseRunaway(node, collection, outer);
   const items: Value[] = [];
-  const entries = new Map<string, Value>();
-  const groups = new Map<string, Value[]>();
-  const keyOrigins = new Map<string, Range>();
+  const keyed = node.key && {
+    entries: new Map<string, Value>(),
+    groups: new Map<string, Value[]>(),
+    keyOrigins: new Map<string, Range>(),
+  };
   let { sensitive } = collection;
   let unknown: UnknownValue | undefined;
 
@@ -52,6 +88,7 @@ export function evaluateFor(node: ForNode, outer: Scope): Value {
       items.push(evaluate(node.value, scope));
       return;
     }
+    const { entries, groups, keyOrigins } = keyed!;
     const key = toText(evaluate(node.key, scope), "A key", node.key);
     sensitive ||= key.sensitive;
     if (key.kind === "unknown") {
@@ -74,7 +111,7 @@ export function evaluateFor(node: ForNode, outer: Scope): Value {
 
   if (unknown) return markSensitive(spreadUnknown(unknown), sensitive);
   const origin = collection.origin ?? originOf(node);
-  return node.key
-    ? { kind: "object", entries, keyOrigins, origin, sensitive }
+  return keyed
+    ? { kind: "object", entries: keyed.entries, keyOrigins: keyed.keyOrigins, origin, sensitive }
     : { kind: "tuple", items, origin, sensitive };
 }

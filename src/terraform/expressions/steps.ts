@@ -15,7 +15,7 @@ function entryOf(mapping: MappingValue, name: string, isSecret: boolean | undefi
   if (entry) return inherit(entry, mapping);
   const what = `This ${mapping.kind} has no ${mapping.kind === "map" ? "key" : "attribute"}`;
   if (isSecret || mapping.sensitive) throw new MissingName(`${what} (sensitive)`, range, "", []);
-  throw new MissingName(`${what} ${JSON.stringify(name)}`, range, name, mapping.entries.keys());
+  throw new MissingName(`${what} ${JSON.stringify(name)}`, range, name, mapping.entries.keys(), mapping.origin);
 }
 
 function attributeOf(value: Value, name: string, range: Range): Value {

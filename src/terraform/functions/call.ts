@@ -10,7 +10,15 @@ import {
   varyingOrigin,
 } from "../values/marks.ts";
 import type { FunctionContext } from "./context.ts";
-import { type Call, type Definition, fail, type Parameter, type Result, textValue } from "./definition.ts";
+import {
+  type Call,
+  type Definition,
+  fail,
+  type Parameter,
+  type Result,
+  sourceFileOf,
+  textValue,
+} from "./definition.ts";
 
 function checkCount(name: string, { parameters }: Definition, count: number): void {
   const { least, most } = parameters.at(-1)?.repeats ?? { least: 1, most: 1 };
@@ -86,7 +94,8 @@ function run(name: string, definition: Definition, call: Call): Value {
   try {
     return toValue((definition.run as (...all: unknown[]) => Result)(...read, call), definition);
   } catch (error) {
-    throw inContext(error, `In ${name}()`);
+    const file = sourceFileOf(call);
+    throw inContext(error, file ? `In ${name}() of ${file.path}` : `In ${name}()`);
   }
 }
 

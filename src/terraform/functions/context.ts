@@ -16,7 +16,11 @@ export interface FunctionContext {
    * such folder. It looks `depth` levels down: 1 is the folder's own files.
    */
   listFiles(directory: string, matches: (path: string) => boolean, depth: number): readonly string[] | UnknownReason;
+  /** Reports, at the call, what Terraform does silently. */
+  warn(summary: string, remedy: string): void;
   absolutePath(path: string): string;
+  /** As it is shown to the user. */
+  shownPath(path: string): string;
   /** Evaluates a template that sees only these variables. `path` is undefined for `templatestring`. */
   renderTemplate(text: string, variables: ReadonlyMap<string, Value>, path: string | undefined): Value;
 }

@@ -1,3 +1,4 @@
+import type { SourceFile } from "../../hcl/source.ts";
 import { ANY, listOf, NUMBER, STRING, type Type } from "../type.ts";
 import {
   isMapping,
@@ -141,6 +142,11 @@ export function listValue(items: readonly Value[], element: Type | undefined): S
 /** Terraform keeps every string in Unicode's composed form. */
 export function textValue(value: string, from?: Value): StringValue {
   return { kind: "string", value: value.normalize(), origin: from?.origin };
+}
+
+/** The file whose whole text the first argument is, unless its path or its text is sensitive. */
+export function sourceFileOf({ inputs: [source] }: Call): SourceFile | undefined {
+  return source?.kind === "string" && !source.sensitive && source.file?.text === source.value ? source.file : undefined;
 }
 
 export const notEvaluated = (summary: string, { range }: FunctionContext): UnknownReason => ({

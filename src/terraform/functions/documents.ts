@@ -1,8 +1,18 @@
+import { lineStartsOf, type Range, type SourceFile, textOf } from "../../hcl/source.ts";
 import { ANY, type AttributeType, STRING } from "../type.ts";
-import { objectValue, type Value } from "../value.ts";
+import type { Value } from "../value.ts";
 import { encodeJson, parseJson } from "../values/json.ts";
 import { checkDocumentSize } from "../values/limits.ts";
-import { anythingOrNull, type Call, define, type Definitions, fail, listValue, text, textValue } from "./definition.ts";
+import {
+  anythingOrNull,
+  type Call,
+  define,
+  type Definitions,
+  fail,
+  listValue,
+  sourceFileOf,
+  text,
+} from "./definition.ts";
 import { loadCsv } from "./libraries.cjs";
 import { decodeYaml } from "./yaml-decode.ts";
 import { encodeYaml } from "./yaml-encode.ts";
@@ -24,20 +34,50 @@ function readRecords(written: string): string[][] {
   }
 }
 
-function decodeCsv(written: string, { inputs: [source] }: Call): Value {
-  const [header = fail("The CSV has no header line"), ...records] = readRecords(written);
+/** The first line of each record. Empty lines hold none, and a quoted field may hold line breaks. */
+function placesOf(records: readonly (readonly string[])[], file: SourceFile): Range[] {
+  const starts = lineStartsOf(file);
+  const lineAt = (line: number): Range => ({ file, start: starts[line]!, end: starts[line + 1] ?? file.text.length });
+  let line = 0;
+  return records.map((record: readonly string[]): Range => {
+    while (/^\r?\n$/.test(textOf(lineAt(line)))) line++;
+    const place = lineAt(line);
+    line += record.join("").split("\n").length;
+    return place;
+  });
+}
+
+/** What spreadsheets write and Terraform misreads. */
+function oddityIn(header: readonly string[]): string | undefined {
+  if (header.join().includes("\r")) return "ends its lines with CR alone, so Terraform reads it all as the header";
+  if (header[0]!.startsWith("\uFEFF"))
+    return "starts with a byte-order mark, which Terraform keeps in the first column's name";
+  return header.length === 1 && /[;\t]/.test(header[0]!) ? "has no commas, so Terraform reads one column" : undefined;
+}
+
+function decodeCsv(written: string, call: Call): Value {
+  const all = readRecords(written);
+  const [header = fail("The CSV has no header line"), ...records] = all;
+  const oddity = oddityIn(header);
+  if (oddity) call.context.warn(`The CSV ${oddity}`, "Save it with commas, LF or CRLF, and no byte-order mark.");
   const attributes = new Map(header.map((name: string): [string, AttributeType] => [name, { type: STRING }]));
   if (attributes.size < header.length) fail("Two columns of the CSV have the same name");
-  const row = (record: readonly string[]): Value =>
-    objectValue(
-      new Map(header.map((name: string, at: number): [string, Value] => [name, textValue(record[at]!, source)])),
-    );
+  const file = sourceFileOf(call);
+  const places = file && placesOf(all, file);
+  const row = (record: readonly string[], index: number): Value => {
+    const origin = places?.[index + 1] ?? call.inputs[0]!.origin;
+    const entries = new Map<string, Value>();
+    header.forEach((name: string, at: number): void => {
+      entries.set(name, { kind: "string", value: record[at]!.normalize(), origin });
+    });
+    return { kind: "object", entries, origin };
+  };
   return listValue(records.map(row), { kind: "object", attributes });
 }
 
 export const documentFunctions: Definitions = {
   csvdecode: define([text], ANY, decodeCsv),
-  jsondecode: define([text], ANY, parseJson),
+  jsondecode: define([text], ANY, (written: string, call: Call): Value => parseJson(written, sourceFileOf(call))),
   jsonencode: define([anythingOrNull], STRING, encodeJson),
   yamldecode: define([text], ANY, decodeYaml),
   yamlencode: define([anythingOrNull], STRING, encodeYaml),

@@ -42,6 +42,13 @@ function withFile(path: string, call: Call, use: (bytes: Buffer) => Result): Res
 const ofFile = (use: (bytes: Buffer) => string): Definition =>
   define([text], STRING, (path: string, call: Call): Result => withFile(path, call, use), READS);
 
+function readText(path: string, call: Call): Result {
+  return withFile(path, call, (bytes: Buffer): Value => {
+    const read = textValue(utf8Text(bytes));
+    return { ...read, file: { path: call.context.shownPath(path), text: read.value } };
+  });
+}
+
 function fileExists(path: string, call: Call): Result {
   if (path.startsWith("~")) return homeFolder(call);
   const answer = call.context.fileExists(path);
@@ -106,7 +113,7 @@ export const fileFunctions: Definitions = {
   dirname: ofPath((path: string): string =>
     posix.normalize(path.slice(0, path.lastIndexOf("/") + 1)).replace(/(?<=.)\/$/s, ""),
   ),
-  file: ofFile(utf8Text),
+  file: ofPath(readText),
   filebase64: ofFile(base64),
   fileexists: ofPath(fileExists, BOOL),
   fileset: define([text, text], setOf(STRING), fileSet, READS),

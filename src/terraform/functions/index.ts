@@ -52,6 +52,7 @@ function withoutDefinition(name: string, context: FunctionContext): Value {
 function isSameInput(left: Value, right: Value): boolean {
   if (left === right) return true;
   if (left.kind !== right.kind || left.origin !== right.origin || left.sensitive !== right.sensitive) return false;
+  if (left.kind === "string" && right.kind === "string" && left.file?.path !== right.file?.path) return false;
   if ("value" in left) return "value" in right && Object.is(left.value, right.value);
   if (isMapping(left)) return isMapping(right) && left.entries === right.entries && left.element === right.element;
   if (!isSequence(left) || !isSequence(right) || left.element !== right.element) return false;

@@ -1,4 +1,5 @@
 import type { ParsedNode, Scalar, YAMLError, YAMLMap } from "yaml";
+import type { Range, SourceFile } from "../../hcl/source.ts";
 import { STRING } from "../type.ts";
 import {
   boolValue,
@@ -6,16 +7,15 @@ import {
   isSequence,
   NULL,
   numberValue,
-  objectValue,
   tupleValue,
   type UnknownReason,
   type Value,
 } from "../value.ts";
 import { convert } from "../values/convert.ts";
 import { checkDocumentSize, checkValueDepth, checkValueSize } from "../values/limits.ts";
-import { checkWalkable } from "../values/marks.ts";
+import { checkWalkable, withOrigin } from "../values/marks.ts";
 import { parseNumber, toNumeric } from "../values/number.ts";
-import { type Call, fail, type Result, textValue } from "./definition.ts";
+import { type Call, fail, type Result, sourceFileOf, textValue } from "./definition.ts";
 import { loadYaml } from "./libraries.cjs";
 import { formatTimestamp, timestampOf } from "./time.ts";
 
@@ -62,19 +62,23 @@ function scalarValue(node: Scalar): Value {
   return tag === "" ? textValue(source) : fail(`The YAML has a value that is no ${tag}`);
 }
 
-function documentValue(root: ParsedNode | null): Value {
+function documentValue(root: ParsedNode | null, file: SourceFile | undefined): Value {
   const { isAlias, isMap, isScalar } = loadYaml();
   const anchors = new Map<string, Value>();
   let copied = 0;
+  const placeOf = ({ range: [start, end] }: ParsedNode): Range | undefined => file && { file, start, end };
 
   function mappingValue({ items }: YAMLMap.Parsed, depth: number): Value {
     const entries = new Map<string, Value>();
+    const keyOrigins = file && new Map<string, Range>();
     for (const { key, value } of items) {
       if (!isScalar(key)) return fail("The YAML has a key that is not a string");
       const entry = nodeValue(value, depth);
       if (key.source !== "<<" && shortTag(key) !== "!!merge") {
         const name = convert(scalarValue(key), STRING);
-        entries.set(name.kind === "string" ? name.value : fail("The YAML has a null key"), entry);
+        if (name.kind !== "string") return fail("The YAML has a null key");
+        entries.set(name.value, entry);
+        keyOrigins?.set(name.value, placeOf(key)!);
         continue;
       }
       // The last mention of a key wins, merged or not.
@@ -84,7 +88,7 @@ function documentValue(root: ParsedNode | null): Value {
         for (const [name, each] of merged.entries) entries.set(name, each);
       }
     }
-    return objectValue(entries);
+    return { kind: "object", entries, keyOrigins };
   }
 
   function nodeValue(node: ParsedNode | null, depth: number): Value {
@@ -98,6 +102,7 @@ function documentValue(root: ParsedNode | null): Value {
       return fail("The YAML has a tag that is not supported");
     } else if (isMap(node)) value = mappingValue(node as YAMLMap.Parsed, depth + 1);
     else value = tupleValue(node.items.map((item: unknown): Value => nodeValue(item as ParsedNode, depth + 1)));
+    value = withOrigin(value, placeOf(node));
     if (node.anchor) anchors.set(node.anchor, value);
     return value;
   }
@@ -131,13 +136,15 @@ function checkLimits(written: string): void {
   }
 }
 
-export function decodeYaml(written: string, call: Call): Result {
+export function decodeYaml(given: string, call: Call): Result {
+  // Terraform takes a lone CR for a line break, and the library does not.
+  const written = given.replace(/\r(?!\n)/g, "\n");
   checkLimits(written);
   const options = { schema: "failsafe", uniqueKeys: false, prettyErrors: false };
   const { contents, errors } = loadYaml().parseDocument(written, options);
   const error = errors.find(({ message }: YAMLError): boolean => !message.startsWith("Comments must be separated"));
   if (error) return syntaxFailure(written, error, call);
-  const value = contents ? documentValue(contents) : fail("The YAML has no document");
+  const value = contents ? documentValue(contents, sourceFileOf(call)) : fail("The YAML has no document");
   // An alias shares the value of its anchor, so a document can be far larger than its text.
   checkWalkable(value);
   return value;

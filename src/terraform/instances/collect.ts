@@ -8,7 +8,7 @@ import { importsOf } from "./imports.ts";
 import type { CallExpansion, MissingInstance, ModuleInstance } from "./module-instance.ts";
 import type { PlacedInstance } from "./moved-state.ts";
 import { impliedProvider } from "./providers.ts";
-import { blockWithoutSource, enclosingAddresses, recordedInstance, storedResource } from "./recorded.ts";
+import { blockWithoutSource, enclosingAddresses, recordedInstance } from "./recorded.ts";
 import type { ResourceExpansion } from "./resource.ts";
 import type { Run } from "./run.ts";
 
@@ -139,11 +139,11 @@ class Collector {
     return this.storedByModule.get(prefix) ?? [];
   }
 
-  resourceOf({ stored, address }: PlacedInstance): Resource {
+  resourceOf(placed: PlacedInstance, fate: RecordedInstance["fate"]): RecordedInstance {
     const { providers, schemas } = this.run;
-    const { address: name, type } = stored.provider;
+    const { address: name, type } = placed.stored.provider;
     if (!providers.has(name)) providers.set(name, impliedProvider(name, type));
-    return storedResource(stored, address, providers.get(name)!, schemas.resource(address.type));
+    return recordedInstance(placed, providers.get(name)!, schemas.resource(placed.address.type), fate);
   }
 
   isWanted({ address }: PlacedInstance): boolean {
@@ -158,7 +158,7 @@ class Collector {
     const blocks = new Map<string, ResourceBlock>();
     for (const placed of stored) {
       if (!this.isWanted(placed)) continue;
-      const resource = this.resourceOf(placed);
+      const resource = this.resourceOf(placed, "kept");
       const { key } = placed.address;
       const address = formatBlockAddress(placed.address);
       if (!blocks.has(address)) {
@@ -182,11 +182,11 @@ function recordedIn(run: Run, collector: Collector, { instances, gaps }: Found):
     if (state.isInIrrelevantModule(address)) return "unknown";
     return state.isForgotten(address) ? "forgotten" : "destroyed";
   };
-  return state.instances.flatMap((placed: PlacedInstance): RecordedInstance | [] => {
-    if (!collector.isWanted(placed)) return [];
-    const resource = collector.resourceOf(placed);
-    return recordedInstance(resource, placed.stored, declared.has(resource.address) ? "kept" : fateOf(placed));
-  });
+  return state.instances
+    .filter((placed: PlacedInstance): boolean => collector.isWanted(placed))
+    .map((placed: PlacedInstance): RecordedInstance =>
+      collector.resourceOf(placed, declared.has(placed.text) ? "kept" : fateOf(placed)),
+    );
 }
 
 export function collect(run: Run): Configuration {

@@ -8,7 +8,7 @@ import { bind, type Scope } from "../expressions/scope.ts";
 import type { CallDeclaration, ResourceDeclaration } from "../load/declarations.ts";
 import type { Repetition } from "../load/meta-arguments.ts";
 import { NUMBER, STRING } from "../type.ts";
-import { isMapping, isSequence, numberValue, objectValue, type UnknownValue, type Value } from "../value.ts";
+import { countOf, isMapping, isSequence, numberValue, objectValue, type UnknownValue, type Value } from "../value.ts";
 import { convert, describeKind } from "../values/convert.ts";
 import { spreadUnknown } from "../values/marks.ts";
 import { approximate } from "../values/number.ts";
@@ -56,8 +56,7 @@ function checkForEach(value: Value, range: Range): Value {
 }
 
 function sizeOf(value: Value): number {
-  if (value.kind === "number") return approximate(value.value);
-  return isMapping(value) ? value.entries.size : isSequence(value) ? value.items.length : 0;
+  return value.kind === "number" ? approximate(value.value) : countOf(value);
 }
 
 const countAt = (index: Value): Value => objectValue(new Map<string, Value>().set("index", index));

@@ -18,7 +18,7 @@ export const MAX_LISTED_ENTRIES: number = 100_000;
 /** Calls functions, and lets them see only the files that they may. Paths start at the root module, as in Terraform. */
 export class FileAccess {
   private readonly root: Root;
-  private readonly evaluator: Evaluator;
+  readonly evaluator: Evaluator;
   private readonly contents = new Map<string, Uint8Array | undefined>();
   private readonly permissions = new Map<string, boolean>();
   private readonly templates = new Map<string, Expression>();
@@ -36,7 +36,7 @@ export class FileAccess {
     return this.root.files.absolute(this.resolve(path));
   }
 
-  private resolve(path: string): string {
+  resolve(path: string): string {
     return resolveFrom(this.root.directory, path);
   }
 
@@ -131,8 +131,16 @@ class CallContext implements FunctionContext {
     return this.access.list(directory, matches, depth, this.range);
   }
 
+  warn(summary: string, remedy: string): void {
+    this.access.evaluator.notice({ severity: "warning", summary, remedy, range: this.range });
+  }
+
   absolutePath(path: string): string {
     return this.access.absolute(path);
+  }
+
+  shownPath(path: string): string {
+    return this.access.resolve(path);
   }
 
   renderTemplate(text: string, variables: ReadonlyMap<string, Value>, path: string | undefined): Value {

@@ -15,7 +15,7 @@ import { ANY } from "../type.ts";
 import { unknownValue, type Value, ValueError } from "../value.ts";
 import { markSensitive } from "../values/marks.ts";
 import { Expansion, type Seat } from "./expansion.ts";
-import { LazyEntries } from "./lazy-entries.ts";
+import { LazyEntries } from "../values/lazy-entries.ts";
 import { ModuleProviders } from "./providers.ts";
 import { resolveReference } from "./references.ts";
 import { ResourceExpansion } from "./resource.ts";

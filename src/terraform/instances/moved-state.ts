@@ -20,6 +20,8 @@ export interface PlacedInstance {
   readonly stored: StoredInstance;
   /** Where it is once the moves are applied. */
   readonly address: Address;
+  /** That address as text. */
+  readonly text: string;
 }
 
 const keyOf = ({ modules, resource }: Target): unknown => (resource ?? modules.at(-1))?.key;
@@ -130,7 +132,7 @@ export class MovedState {
       let text = formatAddress(address);
       if (this.byAddress.has(text)) text = formatAddress((address = stored.address));
       this.byAddress.set(text, stored);
-      return { stored, address };
+      return { stored, address, text };
     });
   }
 
@@ -169,6 +171,7 @@ export class MovedState {
   }
 
   private withMoves(start: Address): Address {
+    if (start.modules.length === 0 && this.tree.declarations.moves.length === 0) return start;
     let address = start;
     let used: Set<Move> | undefined;
     for (let hasMoved = true; hasMoved;) {

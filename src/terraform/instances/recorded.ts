@@ -8,34 +8,29 @@ import {
 } from "../address.ts";
 import type { RecordedInstance, ResourceBlock } from "../configuration.ts";
 import type { ProviderConfiguration, Resource, ResourceSchema } from "../schema.ts";
-import type { StoredInstance } from "../state.ts";
 import type { Value } from "../value.ts";
+import type { PlacedInstance } from "./moved-state.ts";
 import { storedArgument } from "./stored-values.ts";
 
 /** An instance in state as a resource, whose arguments and attributes are the recorded values. */
-export function storedResource(
-  stored: StoredInstance,
-  address: Address,
+export function recordedInstance(
+  { stored, address, text }: PlacedInstance,
   provider: ProviderConfiguration,
   schema: ResourceSchema | undefined,
-): Resource {
+  fate: RecordedInstance["fate"],
+): RecordedInstance {
   const read = (name: string): Value => storedArgument(stored, name, schema);
   return {
-    address: formatAddress(address),
+    address: text,
     type: address.type,
     provider,
     range: undefined,
     argument: read,
     attribute: read,
+    storedAddress: stored.address === address ? text : formatAddress(stored.address),
+    tainted: stored.tainted,
+    fate,
   };
-}
-
-export function recordedInstance(
-  resource: Resource,
-  stored: StoredInstance,
-  fate: RecordedInstance["fate"],
-): RecordedInstance {
-  return { ...resource, storedAddress: formatAddress(stored.address), tainted: stored.tainted, fate };
 }
 
 /** The addresses of an instance's block, and of the module calls and module instances around it. */

@@ -4,19 +4,21 @@ import type { AttributePath, ResourceBlock, ResourceInstance } from "../configur
 import type { ResourceDeclaration } from "../load/declarations.ts";
 import { propertyOf } from "../load/plain-json.ts";
 import { conform } from "../load/variables.ts";
-import type { ProviderConfiguration, ResourceSchema } from "../schema.ts";
+import type { ArgumentSchema, ProviderConfiguration, ResourceSchema } from "../schema.ts";
 import type { StoredInstance } from "../state.ts";
 import { ANY } from "../type.ts";
-import { type UnknownReason, unknownValue, type Value } from "../value.ts";
+import { NULL, type UnknownReason, unknownValue, type Value } from "../value.ts";
+import { convert } from "../values/convert.ts";
 import { checkWalkable } from "../values/marks.ts";
 import { evaluateArgument, namesIn } from "./arguments.ts";
 import { Expansion, type Seat } from "./expansion.ts";
-import { LazyEntries } from "./lazy-entries.ts";
+import { LazyEntries } from "../values/lazy-entries.ts";
 import type { ModuleInstance } from "./module-instance.ts";
 import { argumentSchema, isOutdated, storedValue, withComputedAttributes } from "./stored-values.ts";
 
 const META_ARGUMENTS = ["count", "for_each", "provider", "depends_on", "lifecycle", "provisioner", "connection"];
 
+const unsetValues = new WeakMap<ArgumentSchema, Value>();
 const argumentNames = new WeakMap<ResourceDeclaration, ReadonlySet<string>>();
 
 function configuredNames(declaration: ResourceDeclaration): ReadonlySet<string> {
@@ -56,6 +58,14 @@ export class ResourceExpansion extends Expansion<ConfiguredResource, ResourceDec
       positional: this.positional(),
       ignoreChanges,
     });
+  }
+
+  /** An argument that the block does not write is the same for all its instances. */
+  unsetArgument(name: string): Value | undefined {
+    const known = argumentSchema(this.schema, name);
+    if (!known || configuredNames(this.declaration).has(name)) return undefined;
+    if (!unsetValues.has(known)) unsetValues.set(known, convert(known.default ?? NULL, known.type));
+    return unsetValues.get(known);
   }
 
   protected create(seat: Seat): ConfiguredResource {
@@ -106,16 +116,21 @@ export class ConfiguredResource implements ResourceInstance {
   }
 
   argument(name: string): Value {
-    const { module, declaration, schema, isWanted } = this.expansion;
+    const { module, isWanted } = this.expansion;
+    const value = this.expansion.unsetArgument(name) ?? this.writtenArgument(name);
+    return isWanted ? module.run.need(value) : value;
+  }
+
+  private writtenArgument(name: string): Value {
+    const { module, declaration, schema } = this.expansion;
     const range = declaration.body.attributes.get(name)?.value ?? this.range;
-    const value = module.evaluator.once(this.arguments, name, range, (): Value => {
+    return module.evaluator.once(this.arguments, name, range, (): Value => {
       const known = argumentSchema(schema, name);
       const given = evaluateArgument(declaration.body, name, known?.type ?? ANY, this.seat.scope);
       if (known) return conform(given.kind === "null" ? (known.default ?? given) : given, known.type, name, range);
       checkWalkable(given);
       return given;
     });
-    return isWanted ? module.run.need(value) : value;
   }
 
   attribute(name: string): Value {

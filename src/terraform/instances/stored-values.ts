@@ -7,7 +7,7 @@ import { isMapping, isSequence, LimitError, NULL, type SequenceValue, type Value
 import { sortedKeys } from "../values/compare.ts";
 import { convert } from "../values/convert.ts";
 import { evaluatedContents, inherit, markSensitive } from "../values/marks.ts";
-import { LazyEntries } from "./lazy-entries.ts";
+import { LazyEntries } from "../values/lazy-entries.ts";
 
 export function argumentSchema(schema: ResourceSchema | undefined, name: string): ArgumentSchema | undefined {
   return propertyOf(schema?.arguments, name) ? schema!.arguments[name] : undefined;

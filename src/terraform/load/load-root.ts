@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { Diagnostic } from "../../hcl/diagnostic.ts";
 import { diagnosticAt } from "../../hcl/problem.ts";
-import type { Range, SourceFile } from "../../hcl/source.ts";
+import { locate, type Range, type SourceFile } from "../../hcl/source.ts";
 import type { Notice } from "../expressions/evaluator.ts";
 import type { Files } from "../files.ts";
 import type { Value } from "../value.ts";
@@ -114,12 +114,20 @@ export function loadRoot(options: RootOptions): Root {
   const encrypted = first && loader.attempt(first, (): boolean => hasEncryption(settings));
   loader.throwIfFailed((): boolean => false, hide);
 
+  const parsed = new Set(loader.sources);
   const diagnose: Root["diagnose"] = (
     severity: Diagnostic["severity"],
     summary: string,
     remedy: string | undefined,
     range: Range | undefined,
-  ): Diagnostic => diagnosticAt(severity, summary, remedy, range?.file.path ? range : undefined, hide());
+  ): Diagnostic => {
+    if (range && parsed.has(range.file)) return diagnosticAt(severity, summary, remedy, range, hide());
+    // Nothing tells which parts of a data file are secret, so none is shown.
+    return {
+      ...diagnosticAt(severity, summary, remedy, undefined),
+      ...(range?.file.path && { location: locate(range) }),
+    };
+  };
   const selected = (): string => (sources ? "" : readWorkingFile(files, join(dataDirectory, "environment")).trim());
   return {
     files,

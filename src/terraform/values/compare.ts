@@ -1,3 +1,4 @@
+import type { Range } from "../../hcl/source.ts";
 import { BOOL, type Type } from "../type.ts";
 import {
   type BoolValue,
@@ -6,6 +7,7 @@ import {
   isSequence,
   type MappingValue,
   type SequenceValue,
+  type StringValue,
   type UnknownValue,
   type Value,
 } from "../value.ts";
@@ -104,12 +106,21 @@ export function distinctItems(items: readonly Value[]): Value[] {
   });
 }
 
+const isString = (item: Value): item is StringValue => item.kind === "string";
+
+/** In order, and the first of each. */
+function distinctStrings(items: readonly StringValue[]): Value[] {
+  const sorted = items.toSorted((left: StringValue, right: StringValue): number =>
+    compareKeys(left.value, right.value),
+  );
+  return sorted.filter((item: StringValue, at: number): boolean => at === 0 || item.value !== sorted[at - 1]!.value);
+}
+
 /** The items already have the element type. A set is sensitive as a whole if any part of it is. */
-export function makeSet(items: readonly Value[], element: Type): SequenceValue {
-  const all: SequenceValue = { kind: "tuple", items };
-  checkWalkable(all);
-  const set: SequenceValue = { kind: "set", items: inSetOrder(distinctItems(items)), element };
-  return evaluatedContents(all).sensitive ? { ...set, sensitive: true } : set;
+export function makeSet(items: readonly Value[], element: Type, origin?: Range): SequenceValue {
+  const sensitive = checkWalkable({ kind: "tuple", items }).sensitive || undefined;
+  const ordered = items.every(isString) ? distinctStrings(items) : inSetOrder(distinctItems(items));
+  return { kind: "set", items: ordered, element, origin, sensitive };
 }
 
 /** A set's unknown items may turn out to equal others, so that its size and order are not known. */

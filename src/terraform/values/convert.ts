@@ -1,7 +1,15 @@
 import { ANY, type AttributeType, type Type } from "../type.ts";
-import { isMapping, isSequence, type MappingValue, type SequenceValue, type Value, ValueError } from "../value.ts";
+import {
+  countOf,
+  isMapping,
+  isSequence,
+  type MappingValue,
+  type SequenceValue,
+  type Value,
+  ValueError,
+} from "../value.ts";
 import { makeSet, unknownInSet } from "./compare.ts";
-import { checkWalkable, inherit, spreadUnknown, WORTH_REMEMBERING } from "./marks.ts";
+import { checkWalkable, inherit, markSensitive, spreadUnknown, WORTH_REMEMBERING } from "./marks.ts";
 import { formatNumber, parseNumber } from "./number.ts";
 import { attributeOf } from "./opaque.ts";
 import { hasAny, isPrimitive, mayConvert, partsOf, sameType, typeOf, unify } from "./unify.ts";
@@ -35,9 +43,6 @@ function refuse(value: Value, path: Path | undefined, problem: string, remedy?: 
 
 const mismatch = (value: Value, type: Type, path: Path | undefined): never =>
   refuse(value, path, `must be ${article(type.kind)}, but is ${describeKind(value)}`);
-
-const sizeOf = (value: SequenceValue | MappingValue): number =>
-  isMapping(value) ? value.entries.size : value.items.length;
 
 const plainTypes = new WeakMap<Type, Type>();
 
@@ -89,9 +94,7 @@ function toElements(
   const keys = isMapping(container) ? [...container.entries.keys()] : undefined;
   const convertAll = (children: readonly Value[], type: Type): readonly Value[] =>
     children.map((child: Value, index: number): Value =>
-      child.kind === type.kind && "value" in child
-        ? child
-        : convertAt(child, type, { parent, container, key: keys?.[index] ?? index }),
+      fitsAsItIs(child, type) ? child : convertAt(child, type, { parent, container, key: keys?.[index] ?? index }),
     );
   const items = convertAll(isMapping(container) ? [...container.entries.values()] : container.items, wanted);
   if (!hasAny(wanted)) return { items, element: plain(wanted) };
@@ -109,6 +112,27 @@ function toElements(
   return refined ? { items: convertAll(settled, refined), element: refined } : { items: settled, element };
 }
 
+const fitsAsItIs = (value: Value | undefined, type: Type): boolean => value?.kind === type.kind && "value" in value;
+
+/** Whether a small collection's children, all primitive, can be shared with its converted form. */
+function holdsOnly(collection: SequenceValue | MappingValue, type: Type): boolean {
+  if (!isPrimitive(type) || countOf(collection) > WORTH_REMEMBERING) return false;
+  if (isMapping(collection) && collection.otherAttribute) return false;
+  for (const child of isMapping(collection) ? collection.entries.values() : collection.items) {
+    if (!fitsAsItIs(child, type)) return false;
+  }
+  return true;
+}
+
+function isRecordOf(
+  { kind, entries, otherAttribute }: MappingValue,
+  attributes: ReadonlyMap<string, AttributeType>,
+): boolean {
+  if (kind !== "object" || otherAttribute || entries.size !== attributes.size) return false;
+  for (const [key, { type }] of attributes) if (!fitsAsItIs(entries.get(key), type)) return false;
+  return true;
+}
+
 function toCollection(value: Value, type: Type & { readonly element: Type }, path: Path | undefined): Value {
   if (!(isMapping(value) || isSequence(value)) || isMapping(value) !== (type.kind === "map")) {
     return mismatch(value, type, path);
@@ -117,18 +141,23 @@ function toCollection(value: Value, type: Type & { readonly element: Type }, pat
   if (value.kind === type.kind && (hasElementType || type.element.kind === "any")) return value;
   if (isMapping(value) && value.otherAttribute && type.element.kind === "any") return value;
   // An empty list of one type is still no list of another.
-  if (value.element && !mayConvert(value.element, type.element) && sizeOf(value) === 0) {
+  if (value.element && !mayConvert(value.element, type.element) && countOf(value) === 0) {
     refuse(value, path, "has elements of the wrong type");
   }
-  const { items, element } = toElements(value, type.element, path);
   const { origin, sensitive } = value;
+  if (type.kind !== "set" && value.kind !== "set" && holdsOnly(value, type.element)) {
+    const { element } = type;
+    if (isSequence(value)) return { kind: "list", items: value.items, element, origin, sensitive };
+    return { kind: "map", entries: value.entries, element, keyOrigins: value.keyOrigins, origin, sensitive };
+  }
+  const { items, element } = toElements(value, type.element, path);
   if (isMapping(value)) {
     const entries = new Map<string, Value>();
     for (const key of value.entries.keys()) entries.set(key, items[entries.size]!);
     const { keyOrigins, otherAttribute } = value;
     return { kind: "map", entries, element, keyOrigins, otherAttribute, origin, sensitive };
   }
-  if (type.kind === "set") return inherit(makeSet(items, element), value);
+  if (type.kind === "set") return markSensitive(makeSet(items, element, origin), sensitive);
   const unknown = unknownInSet(value);
   if (unknown) return inherit(spreadUnknown(unknown, { kind: "list", element }), value);
   return { kind: "list", items, element, origin, sensitive };
@@ -136,7 +165,7 @@ function toCollection(value: Value, type: Type & { readonly element: Type }, pat
 
 function toObject(value: Value, type: Type & { readonly kind: "object" }, parent: Path | undefined): Value {
   if (!isMapping(value)) return mismatch(value, type, parent);
-  if (type.opaque) return value;
+  if (type.opaque || isRecordOf(value, type.attributes)) return value;
   const entries = new Map<string, Value>();
   for (const [key, attribute] of type.attributes) {
     let given = attributeOf(value, key);
@@ -171,13 +200,13 @@ const conversions = new WeakMap<object, WeakMap<Type, Value>>();
 
 /** Converts as Terraform does for a variable or an argument, and fills in the defaults of `optional()`. */
 export function convert(value: Value, type: Type): Value {
-  if (type.kind === "any") return value;
+  if (type.kind === "any" || fitsAsItIs(value, type)) return value;
   if (!(isSequence(value) || isMapping(value)) || (isMapping(value) && value.otherAttribute)) {
     return convertAt(value, type, undefined);
   }
   checkWalkable(value);
   const children = isSequence(value) ? value.items : value.entries;
-  if (sizeOf(value) <= WORTH_REMEMBERING || value.sensitive) return convertAt(value, type, undefined);
+  if (countOf(value) <= WORTH_REMEMBERING || value.sensitive) return convertAt(value, type, undefined);
   const results = conversions.get(children) ?? new WeakMap<Type, Value>();
   conversions.set(children, results);
   const result = results.get(type) ?? convertAt(value, type, undefined);

@@ -1,3 +1,4 @@
+import type { SourceFile } from "../../hcl/source.ts";
 import {
   boolValue,
   isSequence,
@@ -11,7 +12,7 @@ import {
 } from "../value.ts";
 import { sortedKeys } from "./compare.ts";
 import { checkDocumentSize, checkStringLength, checkValueDepth } from "./limits.ts";
-import { checkWalkable } from "./marks.ts";
+import { checkWalkable, withOrigin } from "./marks.ts";
 import { approximate, formatNumber, parseNumber, toNumeric } from "./number.ts";
 
 export type Json = string | number | boolean | null | readonly Json[] | { readonly [key: string]: Json };
@@ -83,7 +84,7 @@ export function encodeJson(value: Value): string {
 }
 
 /** `JSON.parse` rounds numbers and knows no limits, so it reads only the strings. Errors never quote the text. */
-export function parseJson(text: string): Value {
+export function parseJson(text: string, file?: SourceFile): Value {
   const token = /[ \t\r\n]*(-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?|true|false|null|[^]|$)/y;
   let size = 0;
   const next = (): string => token.exec(text)![1]!;
@@ -116,6 +117,12 @@ export function parseJson(text: string): Value {
   }
 
   function read(first: string, depth: number): Value {
+    const start = token.lastIndex - first.length;
+    const value = readUnplaced(first, depth);
+    return file ? withOrigin(value, { file, start, end: token.lastIndex }) : value;
+  }
+
+  function readUnplaced(first: string, depth: number): Value {
     checkDocumentSize(++size);
     if (first === '"') return stringValue(readString());
     if (first === "null") return NULL;

@@ -84,24 +84,40 @@ export function isSensitive(value: Value): boolean {
 }
 
 /** A value can hold one collection many times over, and so be far larger to walk than it was to build. */
-export function checkWalkable(value: Value): void {
-  const { elements, characters } = evaluatedContents(value);
-  checkValueSize(elements);
-  checkValueText(characters);
+export function checkWalkable(value: Value): Readonly<Contents> {
+  const contents = evaluatedContents(value);
+  checkValueSize(contents.elements);
+  checkValueText(contents.characters);
+  return contents;
 }
 
 export function markSensitive<Marked extends Value>(value: Marked, sensitive: boolean | undefined): Marked {
-  return sensitive && !value.sensitive ? { ...value, sensitive } : value;
+  return sensitive && !value.sensitive ? withMarks(value, value.origin, true) : value;
+}
+
+/** For the commonest kinds it is a literal, which is several times smaller and quicker to make than a spread. */
+function withMarks<Marked extends Value>(
+  marked: Marked,
+  origin: Range | undefined,
+  sensitive: boolean | undefined,
+): Marked {
+  const value: Value = marked;
+  if (value.kind === "number" || value.kind === "bool" || (value.kind === "string" && !value.file)) {
+    return { kind: value.kind, value: value.value, origin, sensitive } as Marked;
+  }
+  return { ...marked, origin, sensitive };
+}
+
+export function withOrigin(value: Value, origin: Range | undefined): Value {
+  return value.origin === origin ? value : withMarks(value, origin, value.sensitive);
 }
 
 /** Sensitive if an input itself is; without an origin of its own, it takes the first that an input has. */
-export function inherit<Marked extends Value>(result: Marked, ...inputs: readonly Marks[]): Marked {
-  let { origin, sensitive } = result;
-  for (const input of inputs) {
-    origin ??= input.origin;
-    if (input.sensitive) sensitive = true;
-  }
-  return origin === result.origin && sensitive === result.sensitive ? result : { ...result, origin, sensitive };
+export function inherit<Marked extends Value>(result: Marked, input: Marks, other?: Marks): Marked {
+  const own = result.origin;
+  const origin = own ?? input.origin ?? other?.origin;
+  const sensitive = input.sensitive || other?.sensitive;
+  return origin === own ? markSensitive(result, sensitive) : withMarks(result, origin, sensitive || result.sensitive);
 }
 
 /** The unknown result of an operation on an unknown input. */

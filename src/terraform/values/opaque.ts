@@ -1,4 +1,4 @@
-import { LazyEntries } from "../instances/lazy-entries.ts";
+import { LazyEntries } from "./lazy-entries.ts";
 import { type MappingValue, type UnknownValue, type Value, ValueError } from "../value.ts";
 
 // Resources and module calls are mappings whose entries are evaluated on use, and may not be all that they have.

@@ -1,0 +1,73 @@
+import { expect, test } from "vitest";
+import { parsePlan } from "../../src/terraform/plan.ts";
+import { plain, SCHEMAS } from "./memory-root.ts";
+
+const VARIABLE = { references: ["var.given"] };
+const UNKNOWN: unknown = expect.stringMatching(/^unknown: A plan does not record/);
+
+/** One argument of a provider, in a plan with one instance for each change. `$sets` is what its block sets. */
+function argumentOf(name: string, expression: unknown, given: unknown, changes: Record<string, unknown>[] = []) {
+  const common = { mode: "managed", type: "x_user" };
+  const plan = {
+    format_version: "1.2",
+    planned_values: {},
+    variables: { given: { value: given } },
+    resource_changes: changes.map((change, at) => ({
+      ...common,
+      address: `x_user.u${at}`,
+      change: { actions: ["update"], ...change },
+    })),
+    configuration: {
+      provider_config: { x: { name: "x", expressions: { [name]: expression } } },
+      root_module: {
+        resources: changes.map(({ $sets }, at) => ({ ...common, name: `u${at}`, expressions: $sets })),
+      },
+    },
+  };
+  return plain(parsePlan(JSON.stringify(plan), "plan.json", SCHEMAS).providers[0]!.argument(name));
+}
+
+const inProject = (project: string, $sets = {}) => ({ after: { project }, $sets });
+
+test("a constant is taken as it is", () => {
+  expect(argumentOf("project", { constant_value: "acme" }, "other")).toBe("acme");
+});
+
+test.each([VARIABLE, { references: ["local.project"] }, undefined])(
+  "a project written as %j is the one that the provider filled in",
+  (expression) => {
+    const changes = [inProject("elsewhere", { project: {} }), inProject("acme-prod")];
+    expect(argumentOf("project", expression, "acme", changes)).toBe("acme-prod");
+  },
+);
+
+test("a project is unknown where no instance shows it, or two disagree", () => {
+  expect(argumentOf("project", VARIABLE, "acme", [inProject("acme", { project: {} })])).toEqual(UNKNOWN);
+  expect(argumentOf("project", VARIABLE, "acme", [inProject("acme"), inProject("acme-prod")])).toEqual(UNKNOWN);
+});
+
+test("default tags are what tags_all has beyond tags, unless one of those is unknown", () => {
+  const changes = [
+    { after: { tags: { Team: "own" }, tags_all: { Team: "own", Env: "prod" } } },
+    { after: { tags: null, tags_all: { Team: "iam", Env: "prod" } } },
+  ];
+  const read = (all: Record<string, unknown>[]) => argumentOf("default_tags", [{ tags: VARIABLE }], { Env: "x" }, all);
+  expect(read(changes)).toEqual([{ tags: { Env: "prod", Team: "iam" } }]);
+  expect(read([...changes, { after_unknown: { tags_all: true } }])).toEqual([{}]);
+});
+
+test("a variable chooses the account only where an ARN in state can confirm it", () => {
+  const role = "arn:aws:iam::111122223333:role/audit";
+  const stored = { before: { arn: "arn:aws:iam::111122223333:user/ana" } };
+  expect(argumentOf("profile", VARIABLE, "prod", [stored])).toBe("prod");
+  expect(argumentOf("profile", VARIABLE, "prod", [{ before: null }])).toEqual(UNKNOWN);
+  expect(argumentOf("profile", VARIABLE, "prod", [{ ...stored, importing: { id: "ana" } }])).toEqual(UNKNOWN);
+  expect(argumentOf("assume_role", [{ role_arn: VARIABLE }], role, [stored])).toEqual([{ role_arn: role }]);
+  expect(argumentOf("assume_role", [{ role_arn: VARIABLE }], "111122223333", [stored])).toEqual([{}]);
+});
+
+test("a variable is no region unless it is a whole one, and never a list of accounts", () => {
+  expect(argumentOf("region", VARIABLE, "us-gov-west-1")).toBe("us-gov-west-1");
+  expect(argumentOf("region", VARIABLE, "us-east")).toEqual(UNKNOWN);
+  expect(argumentOf("allowed_account_ids", VARIABLE, ["111122223333"])).toEqual(UNKNOWN);
+});
