@@ -134,8 +134,10 @@ function causeOfGrant(simulation: Simulation, key: string, grant: GrantIdentity)
   const renamed = afterRenames(simulation, grant);
   const newKey = renamed === grant ? key : keyOf(renamed);
   const groups = estate.claims.on(renamed);
-  const certain = groups.find((group: ClaimGroup): boolean => group.excludes(newKey));
-  if (certain) return { kind: "unlisted", claims: certain.excluders(newKey), certain: true };
+  const claims = groups.flatMap((group: ClaimGroup): readonly Claim[] =>
+    group.excludes(newKey) ? group.excluders(newKey) : [],
+  );
+  if (claims.length > 0) return { kind: "unlisted", claims, certain: true };
   const successor = renamed === grant ? undefined : estate.declared.get(newKey)?.[0];
   if (successor) return void renames.set(key, successor);
   const direct =

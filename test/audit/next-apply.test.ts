@@ -197,3 +197,26 @@ test.each([
   const lost = `critical will-strip ${member} ${held}`;
   expect((await findingsIn(space)).filter((line) => line.includes("will-strip"))).toEqual([lost, lost]);
 });
+
+test("owners of different lists are all named, and the sooner one decides when", async () => {
+  const space = await workspace({
+    "main.tf": hcl`
+      resource "aws_iam_policy_attachment" "all" {
+        name       = "all"
+        policy_arn = "${QUEUES}"
+        users      = ["ana"]
+      }
+      resource "aws_iam_role_policy_attachments_exclusive" "app" {
+        role_name   = "app"
+        policy_arns = []
+      }`,
+  });
+  space.account.user("ana", { policies: [QUEUES] });
+  space.account.role("app", { policies: [QUEUES] });
+  expect((await check({ cwd: space.dir })).findings).toMatchObject([
+    {
+      addresses: ["aws_iam_policy_attachment.all", "aws_iam_role_policy_attachments_exclusive.app"],
+      message: expect.stringContaining("on the next apply"),
+    },
+  ]);
+});
