@@ -1,6 +1,6 @@
 import type { Declaration, DeclaredItem } from "../model/declaration.ts";
 import { type GrantIdentity, isGrant, keyOf, type ObjectIdentity } from "../model/item.ts";
-import { accessLabel, conceal, grantSentence, holderLabel, itemLabel } from "../model/wording.ts";
+import { accessLabel, conceal, grantSentence, holderLabel, itemLabel, onOneLine } from "../model/wording.ts";
 import type { ClaimGroup } from "./claims.ts";
 import type { Estate } from "./estate.ts";
 import { rivalRemedy } from "./losses.ts";
@@ -28,7 +28,7 @@ function outlookOf(estate: Estate, grant: GrantIdentity, rival: ClaimGroup | und
   if (party) {
     return {
       apply: "leaves",
-      remedy: `An apply will fail: ${itemLabel(conceal(party, estate.secrets))} does not exist. Declare it, or correct the name.`,
+      remedy: `An apply will fail: ${onOneLine(itemLabel(conceal(party, estate.secrets)))} does not exist. Declare it, or correct the name.`,
     };
   }
   const remedy = removed

@@ -1,11 +1,11 @@
 import { locate } from "../hcl/source.ts";
 import { compareText } from "../model/collections.ts";
-import type { DeclaredItem } from "../model/declaration.ts";
+import type { DeclaredItem, ExpectedAttribute } from "../model/declaration.ts";
 import { riskRank } from "../model/finding.ts";
 import { type GrantIdentity, isGrant } from "../model/item.ts";
 import { patternKey, patternOf } from "../model/pattern.ts";
 import type { AccessChange, AccessEntry } from "../model/report.ts";
-import { accessLabel, conceal, holderLabel, itemLabel, scopeName, subjectOf } from "../model/wording.ts";
+import { accessLabel, conceal, concealText, holderLabel, itemLabel, scopeName, subjectOf } from "../model/wording.ts";
 import type { Audit } from "./audit.ts";
 import type { Estate } from "./estate.ts";
 import type { Traced } from "./traced.ts";
@@ -54,72 +54,92 @@ export function accessEntries(estate: Estate, { findings, next }: Audit): readon
 
 const DOCUMENTS = ["policy", "assume_role_policy", "permissions", "permissions_boundary"];
 
+/** Two revisions. What is sensitive in either is hidden in both. */
+interface Revisions {
+  readonly before: Estate;
+  readonly after: Estate;
+  readonly secrets: ReadonlySet<string>;
+}
+
+type Direction = AccessChange["change"];
+
 function changeOf(
-  estate: Estate,
-  { identity, origin }: DeclaredItem,
-  change: AccessChange["change"],
+  { before, after, secrets }: Revisions,
+  { key, identity, origin }: DeclaredItem,
+  change: Direction,
   message: string,
+  attribute?: string,
 ): AccessChange {
-  const risk = estate.riskOf(identity);
   return {
     change,
-    subject: subjectOf(conceal(identity, estate.secrets)),
+    subject: { ...subjectOf(conceal(identity, secrets)), ...(attribute && { attribute }) },
     message,
-    risk,
+    risk: (after.declared.has(key) ? after : before).riskOf(identity),
     location: origin && locate(origin),
   };
 }
 
-/** Grants that `own` declares and `other` certainly does not. */
-function* grantsOnlyIn(own: Estate, other: Estate, change: AccessChange["change"]): Generator<AccessChange> {
-  for (const [key, [item]] of own.declared) {
-    const shown = conceal(item!.identity, own.secrets);
-    if (!isGrant(shown) || other.declared.has(key) || other.mightBeDeclared(item!.identity)) continue;
-    yield changeOf(own, item!, change, `${holderLabel(shown)} ${change} ${accessLabel(shown)}`);
+/** What a document, or its absence, gains and loses. */
+function* documentChanges(
+  revisions: Revisions,
+  item: DeclaredItem,
+  attribute: string,
+  was: ExpectedAttribute,
+  is: ExpectedAttribute,
+): Generator<AccessChange> {
+  const difference = was.value === is.value ? undefined : is.rule.compare(was.value, is.value);
+  if (!difference || difference.severity === "info") return;
+  const label = itemLabel(conceal(item.identity, revisions.secrets));
+  if (was.sensitive || is.sensitive || !difference.added) {
+    const change = difference.severity === "critical" ? "gains" : "loses";
+    yield changeOf(revisions, item, change, `the ${attribute} of ${label} changes`, attribute);
+    return;
+  }
+  for (const [verb, lines = []] of [
+    ["adds", difference.added],
+    ["drops", difference.removed],
+  ] as const) {
+    for (const line of lines) {
+      const change = (verb === "adds") === line.startsWith("Deny") ? "loses" : "gains";
+      yield changeOf(revisions, item, change, `${label} ${verb}: ${concealText(line, revisions.secrets)}`, attribute);
+    }
   }
 }
 
-/** What the documents of things in both revisions gain and lose. */
-function* documentChanges(before: Estate, after: Estate): Generator<AccessChange> {
-  for (const [key, [item]] of after.declared) {
-    const earlier = before.declared.get(key)?.[0]?.expects?.attributes;
+const TRUST = "assume_role_policy";
+
+/** The grants that one revision declares and the other certainly does not, and who may assume such a role. */
+function* onlyInOne(revisions: Revisions, change: Direction): Generator<AccessChange> {
+  const { before, after, secrets } = revisions;
+  const [own, other] = change === "gains" ? [after, before] : [before, after];
+  for (const [key, [item]] of own.declared) {
+    if (!item || other.declared.has(key) || other.mightBeDeclared(item.identity)) continue;
+    const shown = conceal(item.identity, secrets);
+    if (isGrant(shown))
+      yield changeOf(revisions, item, change, `${holderLabel(shown)} ${change} ${accessLabel(shown)}`);
+    const trust = item.expects?.attributes.get(TRUST);
+    // A role that only a service may assume gives nobody anything beyond its policies.
+    if (!trust?.value || !/"(?:AWS|Federated|\*)"/.test(trust.value)) continue;
+    const nobody = { ...trust, value: '{"Statement":[]}' };
+    const [was, is] = change === "gains" ? [nobody, trust] : [trust, nobody];
+    yield* documentChanges(revisions, item, TRUST, was, is);
+  }
+}
+
+function* inBoth(revisions: Revisions): Generator<AccessChange> {
+  for (const [key, [item]] of revisions.after.declared) {
+    const earlier = revisions.before.declared.get(key)?.[0]?.expects?.attributes;
     for (const attribute of earlier ? DOCUMENTS : []) {
       const [was, is] = [earlier?.get(attribute), item!.expects?.attributes.get(attribute)];
-      const difference = was && is && was.value !== is.value ? is.rule.compare(was.value, is.value) : undefined;
-      if (!difference || difference.severity === "info") continue;
-      const label = itemLabel(conceal(item!.identity, after.secrets));
-      const withDetail = (change: AccessChange["change"], message: string): AccessChange => {
-        const whole = changeOf(after, item!, change, message);
-        return { ...whole, subject: { ...whole.subject, attribute } };
-      };
-      if (was?.sensitive || is?.sensitive || !difference.added) {
-        yield withDetail(
-          difference.severity === "critical" ? "gains" : "loses",
-          `the ${attribute} of ${label} changes`,
-        );
-        continue;
-      }
-      for (const [verb, lines = []] of [
-        ["adds", difference.added],
-        ["drops", difference.removed],
-      ] as const) {
-        for (const line of lines)
-          yield withDetail(
-            (verb === "adds") === line.startsWith("Deny") ? "loses" : "gains",
-            `${label} ${verb}: ${line}`,
-          );
-      }
+      if (was && is) yield* documentChanges(revisions, item!, attribute, was, is);
     }
   }
 }
 
 /** Who gains and who loses what between two revisions, administrative access first. */
 export function accessChanges(before: Estate, after: Estate): readonly AccessChange[] {
-  return [
-    ...grantsOnlyIn(after, before, "gains"),
-    ...grantsOnlyIn(before, after, "loses"),
-    ...documentChanges(before, after),
-  ].sort(
+  const revisions = { before, after, secrets: new Set([...before.secrets, ...after.secrets]) };
+  return [...onlyInOne(revisions, "gains"), ...onlyInOne(revisions, "loses"), ...inBoth(revisions)].sort(
     (one: AccessChange, other: AccessChange): number =>
       riskRank(one.risk) - riskRank(other.risk) || compareText(one.message, other.message),
   );

@@ -1,11 +1,18 @@
 import { cloudOf, type Identity } from "../model/item.ts";
 import type { BlindSpot } from "../model/live.ts";
 import { type Pattern, patternKey } from "../model/pattern.ts";
-import { conceal, NOUNS, scopeName } from "../model/wording.ts";
+import { NOUNS, scopeName } from "../model/wording.ts";
 import { isUnread } from "./differences.ts";
 import type { Estate } from "./estate.ts";
 
-const REMEDY = "Replay a snapshot that covers it (every shard's, if there are shards), or run without --replay.";
+export function uncoveredSpot(pattern: Pattern, what: string, attribute?: string): BlindSpot {
+  return {
+    pattern,
+    attribute,
+    reason: `${what} of ${scopeName(pattern.scope ?? "")} is not in what was read`,
+    remedy: "Replay a snapshot that covers it (every shard's, if there are shards), or run without --replay.",
+  };
+}
 
 /**
  * What the configuration speaks of, and no read either answered or failed to. A snapshot that predates a block, or a
@@ -14,10 +21,8 @@ const REMEDY = "Replay a snapshot that covers it (every shard's, if there are sh
 export function uncoveredSpots(estate: Estate): readonly BlindSpot[] {
   const spots = new Map<string, BlindSpot>();
   const add = (pattern: Pattern, what: string, attribute?: string): void => {
-    const place = scopeName(conceal(pattern, estate.secrets).scope ?? "");
     const key = patternKey(pattern) + what;
-    if (!spots.has(key))
-      spots.set(key, { pattern, attribute, reason: `${what} of ${place} is not in what was read`, remedy: REMEDY });
+    if (!spots.has(key)) spots.set(key, uncoveredSpot(pattern, what, attribute));
   };
   const require = (needed: Identity | Pattern): void => {
     if (estate.isRead(needed) || estate.readFailed(needed)) return;

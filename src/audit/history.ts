@@ -1,7 +1,7 @@
-import type { Finding, Kind } from "../model/finding.ts";
+import { type Finding, type Kind, reaches } from "../model/finding.ts";
 import { type GrantIdentity, isGrant, type Item, keyOf } from "../model/item.ts";
 import type { BlindSpot, LiveScope } from "../model/live.ts";
-import { overlap, type Pattern, PatternIndex, patternKey, patternOf } from "../model/pattern.ts";
+import { overlap, PatternIndex, patternKey, patternOf } from "../model/pattern.ts";
 import type { Audit } from "./audit.ts";
 import type { Estate } from "./estate.ts";
 import type { Traced } from "./traced.ts";
@@ -55,21 +55,6 @@ export function formerGrants(
   return former;
 }
 
-/** Marks each finding new or open. One that has changed since, or has become certain, is new again. */
-export function withStatus(
-  findings: readonly Traced[],
-  earlier: readonly Remembered[],
-  now: string,
-): readonly Traced[] {
-  const before = new Map(earlier.map((entry: Remembered): [string, Remembered] => [entry.finding.id, entry]));
-  return findings.map((current: Traced): Traced => {
-    const known = before.get(current.finding.id);
-    const isOpen = known?.pin === current.pin && (known.finding.certain || !current.finding.certain);
-    const firstSeen = (isOpen && known.finding.firstSeen) || now;
-    return { ...current, finding: { ...current.finding, status: isOpen ? "open" : "new", firstSeen } };
-  });
-}
-
 /** These rest on state or on an attribute, so a blind spot on either may be why they are gone. */
 const RESTS_ON_DETAIL: ReadonlySet<Kind> = new Set([
   "changed",
@@ -81,42 +66,100 @@ const RESTS_ON_DETAIL: ReadonlySet<Kind> = new Set([
 ]);
 const ABOUT_A_PATTERN: ReadonlySet<Kind> = new Set(["conflict", "index-shift", "invalid"]);
 
-export interface Departed {
-  readonly resolved: readonly Finding[];
-  /** This run could not tell, so they are kept for the next. */
-  readonly carried: readonly Remembered[];
+/** What this run looked at. */
+export interface View {
+  readonly estate: Estate;
+  readonly audit: Audit;
+  readonly blindSpots: readonly BlindSpot[];
+  /** Whether a finding is this run's to report. */
+  readonly isSelected: (entry: Remembered) => boolean;
+  /** Whether this run has the root as the earlier one did, with the same workspace and tfvars. */
+  readonly hasRoot: (name: string) => boolean;
 }
 
-/** What became of the earlier findings that this run does not have. */
-export function departed(
-  estate: Estate,
-  { findings, undeclared }: Audit,
-  earlier: readonly Remembered[],
-  blindSpots: readonly BlindSpot[],
-  isSelected: (entry: Remembered) => boolean,
-): Departed {
-  const current = new Set(findings.map(({ finding }: Traced): string => finding.id));
-  const gone = earlier.filter(({ finding }: Remembered): boolean => !current.has(finding.id));
-  if (gone.length === 0) return { resolved: [], carried: [] };
+export interface History {
+  /** This run's, each marked new or open. */
+  readonly findings: readonly Finding[];
+  readonly resolved: readonly Finding[];
+  /** For the next run: this run's findings, and the earlier ones that it could not check. */
+  readonly remembered: readonly Remembered[];
+}
 
+const idOf = ({ finding }: Traced): string => finding.id;
+const placeOf = ({ pattern }: Traced): string => patternKey(pattern);
+
+const isRemoval = ({ kind, change }: Finding): boolean =>
+  kind === "will-strip" || kind === "will-destroy" || change?.attribute === "name";
+
+function hiddenTest(blindSpots: readonly BlindSpot[]): (entry: Remembered) => boolean {
   const spots = new PatternIndex<BlindSpot>();
   for (const spot of blindSpots) spots.add(spot.pattern, spot);
-  const isHidden = (kind: Kind, pattern: Pattern): boolean =>
+  return ({ finding: { kind }, pattern }: Remembered): boolean =>
     ABOUT_A_PATTERN.has(kind)
       ? blindSpots.some((spot: BlindSpot): boolean => overlap(spot.pattern, pattern))
       : spots
           .matching(pattern)
           .some(({ attribute }: BlindSpot): boolean => attribute === undefined || RESTS_ON_DETAIL.has(kind));
-  const stillThere = new Set(undeclared.outOfScope.map((item: Item): string => patternKey(patternOf(item))));
+}
+
+/** What became of the earlier findings that this run does not have. */
+function departed(
+  { estate, audit, isSelected, hasRoot }: View,
+  earlier: ReadonlyMap<string, Remembered>,
+  isHidden: (entry: Remembered) => boolean,
+): { resolved: readonly Finding[]; carried: readonly Remembered[] } {
+  const current = new Set(audit.findings.map(idOf));
+  const gone = [...earlier.values()].filter((entry: Remembered): boolean => !current.has(idOf(entry)));
+  if (gone.length === 0) return { resolved: [], carried: [] };
+
+  const stillThere = new Set(audit.undeclared.outOfScope.map((item: Item): string => patternKey(patternOf(item))));
+  const scopes = new Set(estate.scopes.map(({ scope }: LiveScope): string => scope));
+  // A grant that was about to be stripped, and now is, has not been put right.
+  const isSuccessor = ({ finding: { id, kind } }: Traced): boolean =>
+    !earlier.has(id) && kind !== "changed" && !ABOUT_A_PATTERN.has(kind);
+  const succeeded = new Set(audit.findings.filter(isSuccessor).map(placeOf));
 
   const resolved: Finding[] = [];
   const carried: Remembered[] = [];
   for (const entry of gone) {
-    const { finding, pattern } = entry;
+    const { finding, pattern, roots } = entry;
     const isUndeclared = finding.kind === "unmanaged" || finding.kind === "stale";
-    if (!isSelected(entry) || isHidden(finding.kind, pattern)) carried.push(entry);
-    // What is merely no longer looked at is not resolved.
-    else if (!isUndeclared || (estate.isRead(pattern) && !stillThere.has(patternKey(pattern)))) resolved.push(finding);
+    const wasLookedAt = isUndeclared
+      ? estate.isRead(pattern)
+      : roots.every(hasRoot) && (pattern.scope === undefined || scopes.has(pattern.scope));
+    if (!isSelected(entry) || isHidden(entry) || (isUndeclared && stillThere.has(placeOf(entry)))) carried.push(entry);
+    else if (wasLookedAt && finding.certain && !succeeded.has(placeOf(entry))) resolved.push(finding);
   }
   return { resolved, carried };
+}
+
+/** Compares `active` with an earlier run. A finding that has changed, worsened or become certain is new again. */
+export function follow(view: View, active: readonly Traced[], earlier: readonly Remembered[], now: string): History {
+  const before = new Map(earlier.map((entry: Remembered): [string, Remembered] => [idOf(entry), entry]));
+  const isHidden = hiddenTest(view.blindSpots);
+  const { resolved, carried } = departed(view, before, isHidden);
+  const carriedAt = new Map(carried.map((entry: Remembered): [string, Remembered] => [placeOf(entry), entry]));
+
+  const remembered = [...carried];
+  const findings = active.map((current: Traced): Finding => {
+    const { id, kind, severity, certain } = current.finding;
+    const marked = (open: Remembered | undefined): Finding => ({
+      ...current.finding,
+      status: open ? "open" : "new",
+      firstSeen: open?.finding.firstSeen ?? now,
+    });
+    const known = before.get(id);
+    // Without state, what an apply was about to remove looks merely undeclared.
+    const disguised = !known && kind === "unmanaged" && carriedAt.size > 0 && carriedAt.get(placeOf(current));
+    if (disguised && isRemoval(disguised.finding)) return marked(disguised);
+
+    const isNoWorse = known && reaches(known.finding.severity, severity) && (known.finding.certain || !certain);
+    // What a blind spot has made milder is remembered as it was, or it would be new once the spot has gone.
+    const isMuted =
+      isNoWorse && (certain ? known.finding.severity !== severity && isHidden(known) : known.finding.certain);
+    const finding = marked(isMuted || (isNoWorse && known.pin === current.pin) ? known : undefined);
+    remembered.push(isMuted ? known : { ...current, finding });
+    return finding;
+  });
+  return { findings, resolved, remembered };
 }

@@ -1,3 +1,4 @@
+import { reaches, type Severity } from "../model/finding.ts";
 import { nameMatcher } from "../model/name-glob.ts";
 import type { SuppressedFinding } from "../model/report.ts";
 import type { Traced } from "./traced.ts";
@@ -12,6 +13,8 @@ interface Exception {
 export interface Accepted extends Exception {
   readonly id: string;
   readonly pin: string;
+  /** The worst that it may be. */
+  readonly severity: Severity;
   /** Its message, for whoever reads the file. */
   readonly finding?: string | undefined;
 }
@@ -47,7 +50,8 @@ export function suppress(
   for (const current of findings) {
     const { finding, pattern, pin } = current;
     const entry = accepted.get(finding.id);
-    const inBaseline = entry?.pin === pin && holds(entry) ? entry : undefined;
+    const inBaseline =
+      entry?.pin === pin && reaches(entry.severity, finding.severity) && holds(entry) ? entry : undefined;
     const hides = ({ critical, matches }: Matching): boolean =>
       (critical === true || finding.severity !== "critical") && matches(pattern);
     const by = inBaseline ?? (finding.kind === "unmanaged" ? ignores.find(hides) : undefined);

@@ -2,17 +2,17 @@ import { createHash } from "node:crypto";
 import { locate, type Range } from "../hcl/source.ts";
 import { compareText, distinct } from "../model/collections.ts";
 import type { Declaration } from "../model/declaration.ts";
-import { type Finding, KINDS, riskRank, SEVERITIES, type Subject } from "../model/finding.ts";
+import { type Change, type Finding, KINDS, riskRank, SEVERITIES, type Subject } from "../model/finding.ts";
 import type { Identity } from "../model/item.ts";
 import { type Pattern, patternKey, patternOf } from "../model/pattern.ts";
-import { conceal, holderLabel, subjectOf } from "../model/wording.ts";
+import { conceal, concealText, holderLabel, subjectOf } from "../model/wording.ts";
 
 /** A finding, with what history and baselines need to follow it from run to run. */
 export interface Traced {
   readonly finding: Finding;
   /** What must have been read and evaluated before it can be called resolved. */
   readonly pattern: Pattern;
-  /** A digest of how things stand. When it changes, the finding is a new one. */
+  /** A digest of how things stand. When it changes, or the severity rises, the finding is a new one. */
   readonly pin: string;
   /** The roots whose resources it is about. */
   readonly roots: readonly string[];
@@ -32,6 +32,19 @@ export function digest(value: unknown): string {
   return createHash("sha256").update(JSON.stringify(value)).digest("hex").slice(0, 16);
 }
 
+/** A live document may name what the configuration calls sensitive. */
+function concealChange(change: Change, secrets: ReadonlySet<string>): Change {
+  const hide = (text: string): string => concealText(text, secrets);
+  const { attribute, declared, live, added, removed } = change;
+  return {
+    attribute,
+    declared: declared && hide(declared),
+    live: live && hide(live),
+    added: added?.map(hide),
+    removed: removed?.map(hide),
+  };
+}
+
 export function traced(draft: Draft, secrets: ReadonlySet<string>): Traced {
   const { about, detail, kind, severity, message, remedy, apply, risk, change, by = [] } = draft;
   const pattern = "cloud" in about ? about : patternOf(about);
@@ -47,14 +60,14 @@ export function traced(draft: Draft, secrets: ReadonlySet<string>): Traced {
     holder: "cloud" in shown ? undefined : holderLabel(shown),
     addresses: distinct(by.map(({ address }: Declaration): string => address)),
     location: origin && locate(origin),
-    message,
+    message: change ? concealText(message, secrets) : message,
     remedy,
     apply,
     risk,
-    change,
+    change: change && concealChange(change, secrets),
   };
   const roots = distinct(by.map(({ root }: Declaration): string => root));
-  return { finding, pattern, pin: digest([severity, draft.pinned]), roots };
+  return { finding, pattern, pin: digest([draft.pinned]), roots };
 }
 
 export function worstFirst({ finding: one }: Traced, { finding: other }: Traced): number {

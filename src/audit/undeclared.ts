@@ -1,5 +1,4 @@
 import type { DeclaredItem } from "../model/declaration.ts";
-import type { Risk } from "../model/finding.ts";
 import { isGrant, type Item, keyOf, type ObjectIdentity } from "../model/item.ts";
 import { PatternIndex } from "../model/pattern.ts";
 import { conceal, grantSentence, itemLabel } from "../model/wording.ts";
@@ -58,12 +57,8 @@ export function undeclaredItems(estate: Estate, { losses, renames }: NextApply, 
 /** Tags change too often to be pinned, and details that need a call of their own are not always read. */
 const PINNED_ATTRIBUTES = ["path", "policy", "assume_role_policy", "permissions_boundary", "permissions", "disabled"];
 
-function pinnedOf(item: Item, risk: Risk | undefined): unknown {
-  // An object's risk comes from its grants, which are findings of their own.
-  return [
-    isGrant(item) && risk,
-    ...PINNED_ATTRIBUTES.map((name: string): string | undefined => item.attributes?.[name]),
-  ];
+function pinnedOf(item: Item): unknown {
+  return PINNED_ATTRIBUTES.map((name: string): string | undefined => item.attributes?.[name]);
 }
 
 const ADOPT = "Remove it, or declare it: `iam-drift import --adopt NAME` writes the code.";
@@ -83,7 +78,7 @@ export function* undeclaredFindings(estate: Estate, items: readonly Item[]): Gen
       continue;
     }
     const risk = estate.riskOf(item);
-    const found = { ...common, kind: "unmanaged", risk, remedy: ADOPT, pinned: pinnedOf(item, risk) } as const;
+    const found = { ...common, kind: "unmanaged", risk, remedy: ADOPT, pinned: pinnedOf(item) } as const;
     if (!isGrant(shown)) {
       yield { ...found, severity: "medium", message: `${itemLabel(shown)} exists, but nothing declares it` };
       continue;

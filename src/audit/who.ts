@@ -6,7 +6,16 @@ import { TAG_PREFIX } from "../model/expectations.ts";
 import { riskRank } from "../model/finding.ts";
 import { cloudOf, type Grant, type Identity, isGrant, type Item, keyOf } from "../model/item.ts";
 import type { AccessNode } from "../model/report.ts";
-import { accessLabel, conceal, holderLabel, itemLabel, scopeName, subjectOf } from "../model/wording.ts";
+import {
+  accessLabel,
+  conceal,
+  concealText,
+  holderLabel,
+  itemLabel,
+  scopeName,
+  SENSITIVE,
+  subjectOf,
+} from "../model/wording.ts";
 import { differencesOf } from "./differences.ts";
 import type { Estate } from "./estate.ts";
 
@@ -39,19 +48,33 @@ function namesOf(item: Item): readonly string[] {
   return [item.name, ...emails];
 }
 
+/** The AWS user or role that a trust policy names, which may be of any account. */
+function trustedIdentity({ holder, holderScope: scope }: Assumption): Identity | undefined {
+  const [kind, name] = holder.split(" ");
+  return scope && name && (kind === "user" || kind === "role") ? { type: `aws-${kind}`, scope, name } : undefined;
+}
+
 /** Who can reach what, through groups, trust policies and impersonation. */
 export class AccessGraph {
   readonly #estate: Estate;
+  /** What is live, then what is only declared or only trusted. */
+  readonly #items: Item[];
   readonly #grants = new Map<string, Grant[]>();
   readonly #assumptions = new Map<string, Assumption[]>();
 
   constructor(estate: Estate, rules: Rules) {
     this.#estate = estate;
-    const items = [...estate.live.values()];
-    for (const item of items) if (isGrant(item)) append(this.#grants, holderKeyOf(item), item);
+    const live = [...estate.live.values()];
+    this.#items = [...live];
+    for (const [key, [first]] of estate.declared)
+      if (!estate.live.has(key) && estate.isRead(first!.identity)) this.#items.push(first!.identity);
+    for (const item of this.#items) if (isGrant(item)) append(this.#grants, holderKeyOf(item), item);
     for (const cloud of Object.values(rules)) {
-      for (const assumption of cloud.assumptions(items))
+      for (const assumption of cloud.assumptions(live)) {
         append(this.#assumptions, holderKey(assumption.holder, assumption.holderScope), assumption);
+        const trusted = trustedIdentity(assumption);
+        if (trusted && !estate.live.has(keyOf(trusted))) this.#items.push(trusted);
+      }
     }
   }
 
@@ -60,13 +83,13 @@ export class AccessGraph {
     const wanted = name.trim().toLowerCase();
     const matches = (names: ReadonlySet<string>): readonly Item[] => {
       const found = new Map<string, Item>();
-      for (const item of this.#estate.live.values()) {
+      for (const item of this.#items) {
         const key = namesOf(item).some((own: string): boolean => names.has(own.toLowerCase())) && holderKeyOf(item);
         if (key && (!found.has(key) || !isGrant(item))) found.set(key, item);
       }
       return [...found.values()];
     };
-    // The e-mail in a user's tag leads to the same person in GCP, and in other accounts under another name.
+    // The e-mail in a user's tag leads to the same person in GCP. Other users that have it may only be theirs to look after.
     const emails = matches(new Set([wanted])).flatMap((item: Item): readonly string[] =>
       item.type === "aws-user" ? namesOf(item).slice(1) : [],
     );
@@ -76,10 +99,12 @@ export class AccessGraph {
   }
 
   near(name: string): readonly string[] {
-    const shown = [...this.#estate.live.values()].map((item: Item): readonly string[] =>
-      namesOf(conceal(item, this.#estate.secrets)).slice(isGrant(item) ? -1 : 0),
+    const shown = this.#items.map((item: Item): readonly string[] =>
+      namesOf(conceal(this.#withoutSensitiveTags(item), this.#estate.secrets)).slice(isGrant(item) ? -1 : 0),
     );
-    const names = distinct(shown.flat()).sort();
+    const names = distinct(shown.flat())
+      .filter((own: string): boolean => !concealText(own, this.#estate.secrets).includes(SENSITIVE))
+      .sort();
     const stem = name.toLowerCase().split("@")[0]!;
     const containing = names.filter((own: string): boolean => own.toLowerCase().includes(stem));
     return distinct([suggest(name, names) ?? [], containing].flat()).slice(0, SUGGESTIONS);
@@ -93,11 +118,26 @@ export class AccessGraph {
     return { ...this.#line(itemLabel(shown) + place, identity), ...reach };
   }
 
+  #withoutSensitiveTags(item: Item): Item {
+    const expected = item.attributes && this.#estate.declared.get(keyOf(item))?.[0]?.expects?.attributes;
+    if (!expected) return item;
+    const isShown = ([attribute]: [string, string]): boolean => !expected.get(attribute)?.sensitive;
+    return { ...item, attributes: Object.fromEntries(Object.entries(item.attributes).filter(isShown)) };
+  }
+
   #line(label: string, item: Item, attribute?: string): Omit<AccessNode, "children"> {
     const declared = this.#estate.declared.get(keyOf(item))?.[0];
+    const isLive = this.#estate.live.has(keyOf(item));
+    if (!isLive && !declared) {
+      return {
+        label: `${label} (known only from a trust policy)`,
+        subject: subjectOf(conceal(item, this.#estate.secrets)),
+      };
+    }
     const origin = (attribute && declared?.expects?.attributes.get(attribute)?.origin) || declared?.origin;
     return {
-      label,
+      // The next apply brings it back, which undoes an offboarding.
+      label: isLive ? label : `${label} (declared, but not live)`,
       subject: subjectOf(conceal(item, this.#estate.secrets)),
       declared: declared !== undefined,
       address: declared?.by.address,

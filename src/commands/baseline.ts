@@ -35,6 +35,7 @@ export async function baseline(options: BaselineOptions): Promise<BaselineReport
   const entries = accepted.map(({ finding, pin }: Traced): Accepted => ({
     id: finding.id,
     pin,
+    severity: finding.severity,
     finding: finding.message,
     reason,
     expires,

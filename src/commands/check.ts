@@ -1,5 +1,6 @@
+import { isDeepStrictEqual } from "node:util";
 import { accessEntries } from "../audit/access.ts";
-import { departed, withStatus } from "../audit/history.ts";
+import { follow } from "../audit/history.ts";
 import type { Traced } from "../audit/traced.ts";
 import type { Diagnostic } from "../hcl/diagnostic.ts";
 import type { Configured, DeclaredItem } from "../model/declaration.ts";
@@ -11,8 +12,11 @@ import { conceal, plural, subjectOf } from "../model/wording.ts";
 import { judge, type Judgement } from "./judge.ts";
 import { notify, uncheckedKey, webhookUrl } from "./notify.ts";
 import type { CheckOptions } from "./options.ts";
+import type { Snapshot } from "./stored/snapshot-file.ts";
+import type { EvaluatedRoot } from "./survey/evaluate.ts";
 import { notAuditedIn, outcomeOf } from "./survey/outcome.ts";
-import { loadSnapshot, startRun } from "./survey/run.ts";
+import { loadSnapshot, type Run, startRun } from "./survey/run.ts";
+import { environmentOf } from "./survey/state.ts";
 import type { Survey } from "./survey/survey.ts";
 
 function countsOf({ survey: { estate }, audit: { undeclared } }: Judgement): Report["counts"] {
@@ -42,6 +46,26 @@ function markUnchecked(unchecked: readonly Unchecked[], earlier: readonly Unchec
   }));
 }
 
+async function readSince({ cwd, options: { since: path }, replayed }: Run): Promise<Snapshot | undefined> {
+  const since = path === undefined ? undefined : await loadSnapshot(cwd, path);
+  // What has happened between the two would read as resolved, or as stripped.
+  if (!since || replayed.every(({ time }: Snapshot): boolean => time >= since.time)) return since;
+  throw new IamDriftError(
+    "usage",
+    `${path} is later than a snapshot that is replayed.`,
+    "Give --since an earlier snapshot, and replay only the shards of one night.",
+  );
+}
+
+function sameRootTest(roots: readonly EvaluatedRoot[], since: Snapshot | undefined): (name: string) => boolean {
+  const isSame = ({ spec, loaded }: EvaluatedRoot): boolean => {
+    const saved = since?.states[spec.name];
+    return isDeepStrictEqual(environmentOf(loaded), { workspace: saved?.workspace, tfvars: saved?.tfvars });
+  };
+  const names = new Set(roots.filter(isSame).map(({ spec }: EvaluatedRoot): string => spec.name));
+  return (name: string): boolean => names.has(name);
+}
+
 /** Audits live IAM against the configuration. */
 export async function check(options: CheckOptions = {}): Promise<Report> {
   if (options.failOnNew && options.since === undefined) {
@@ -49,27 +73,25 @@ export async function check(options: CheckOptions = {}): Promise<Report> {
   }
   const url = options.notify ? webhookUrl() : undefined;
   const run = await startRun(options, "online");
-  const judgement = await judge(
-    run,
-    options.since === undefined ? undefined : await loadSnapshot(run.cwd, options.since),
-  );
+  const judgement = await judge(run, await readSince(run));
   const { survey, audit, since, active, suppressed } = judgement;
   const { estate, roots, blindSpots, isSelected } = survey;
 
   const hasHistory = options.since !== undefined;
-  const earlier = since?.findings ?? [];
-  const dated = withStatus(active, earlier, run.startedAt.toISOString());
-  const findings = (hasHistory ? dated : active).map(({ finding }: Traced): Finding => finding);
-  const { resolved, carried } = departed(estate, audit, earlier, blindSpots, isSelected);
+  const view = { estate, audit, blindSpots, isSelected, hasRoot: sameRootTest(roots, since) };
+  const history = follow(view, active, since?.findings ?? [], run.startedAt.toISOString());
+  const findings = hasHistory ? history.findings : active.map(({ finding }: Traced): Finding => finding);
   const failing = options.failOnNew ? findings.filter(({ status }: Finding): boolean => status !== "open") : findings;
   const notes = [...judgement.notes, ...adoptionNote(survey)];
   const outcome = outcomeOf({ run, roots, scopes: estate.scopes, blindSpots, notes, failing, failOn: options.failOn });
   const report: Report = {
     ...outcome,
     command: "check",
+    failOn: options.failOn ?? "low",
+    failOnNew: options.failOnNew,
     unchecked: hasHistory ? markUnchecked(outcome.unchecked, since?.unchecked ?? []) : outcome.unchecked,
     findings,
-    resolved,
+    resolved: history.resolved,
     suppressed,
     counts: countsOf(judgement),
     cloudOwned: audit.undeclared.cloudOwned.map((item: Item): Subject => subjectOf(conceal(item, estate.secrets))),
@@ -82,7 +104,7 @@ export async function check(options: CheckOptions = {}): Promise<Report> {
   if (options.save !== undefined) {
     const { saveSnapshot } = await import("./save-snapshot.ts");
     const unsent = url === undefined ? since?.unsent : failedPost?.unsent;
-    saveSnapshot(options.save, judgement, { findings: [...dated, ...carried], unchecked: outcome.unchecked, unsent });
+    saveSnapshot(options.save, judgement, { findings: history.remembered, unchecked: outcome.unchecked, unsent });
   }
   const failure: readonly Diagnostic[] = failedPost ? [failedPost.diagnostic] : [];
   return {

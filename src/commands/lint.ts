@@ -2,12 +2,10 @@ import { accessChanges } from "../audit/access.ts";
 import { auditFiles } from "../audit/audit.ts";
 import type { Estate } from "../audit/estate.ts";
 import type { Traced } from "../audit/traced.ts";
-import { IamDriftError } from "../model/error.ts";
 import { type Finding, reaches } from "../model/finding.ts";
 import { isGrant } from "../model/item.ts";
 import type { BlindSpot, LiveScope } from "../model/live.ts";
 import type { Report, SuppressedFinding } from "../model/report.ts";
-import type { Files } from "../terraform/files.ts";
 import { stateOf } from "../terraform/state.ts";
 import { applyExceptions } from "./judge.ts";
 import type { LintOptions } from "./options.ts";
@@ -17,34 +15,7 @@ import { notAuditedIn, outcomeOf } from "./survey/outcome.ts";
 import { hasTerraformFiles, type RootSpec } from "./survey/root-specs.ts";
 import { type Run, startRun } from "./survey/run.ts";
 import { NO_STATE, readStateFile, type RootState } from "./survey/state.ts";
-import { estateOf, requireSomethingToCheck, survey } from "./survey/survey.ts";
-
-/** Undefined for a root, or an environment's tfvars, that the revision did not have. */
-function evaluateAt(run: Run, spec: RootSpec, files: Files, ref: string): EvaluatedRoot | undefined {
-  if (spec.source === "plan")
-    throw new IamDriftError("usage", "--base compares files, so it cannot be used with --plan.");
-  const tfvars = spec.tfvars.filter((path: string): boolean => files.read(path) !== undefined);
-  if (spec.source === "terraform" && !hasTerraformFiles(files, spec.path)) return undefined;
-  if (tfvars.length === 0 && spec.tfvars.length > 0) return undefined;
-  try {
-    return reduce(configure(run, load(run, { ...spec, tfvars }, files), NO_STATE));
-  } catch (error) {
-    if (!(error instanceof IamDriftError)) throw error;
-    if (error.code === "nothing-to-check") return undefined;
-    throw new IamDriftError(
-      error.code,
-      `At ${ref}: ${error.message}`,
-      "Compare with another revision, or drop --base.",
-      error.diagnostics,
-    );
-  }
-}
-
-async function baseRoots(run: Run, ref: string): Promise<readonly EvaluatedRoot[]> {
-  const { gitFiles } = await import("../io/git.ts");
-  const files = gitFiles({ cwd: run.cwd, directory: run.specs[0]!.path, ref, fallback: run.files });
-  return run.specs.flatMap((spec: RootSpec): EvaluatedRoot | [] => evaluateAt(run, spec, files, ref) ?? []);
-}
+import { declaresIam, estateOf, requireSomethingToCheck, survey } from "./survey/survey.ts";
 
 /** The base revision, as if applied, is the state against which a list shifts. */
 function evaluateHead(run: Run, spec: RootSpec, base: EvaluatedRoot | undefined): EvaluatedRoot {
@@ -71,11 +42,24 @@ function oldDebtTest(before: Estate): (found: Traced) => boolean {
 /** Finds conflicts, invalid values and fragile keys in the files alone, and what a change does to access. */
 export async function lint(options: LintOptions = {}): Promise<Report> {
   const run = await startRun(options, "offline");
-  const base = options.base === undefined ? undefined : await baseRoots(run, options.base);
+  const revision =
+    options.base === undefined ? undefined : await (await import("./base-revision.ts")).evaluateBase(run, options.base);
+  const base = revision?.roots;
   const baseOf = (spec: RootSpec): EvaluatedRoot | undefined =>
     base?.find((root: EvaluatedRoot): boolean => root.spec.name === spec.name);
-  const roots = run.specs.map((spec: RootSpec): EvaluatedRoot => evaluateHead(run, spec, baseOf(spec)));
-  requireSomethingToCheck(roots);
+  // A root that the config file still lists must be there, or the next `check` could not run.
+  const isDeleted = (spec: RootSpec): boolean =>
+    !run.config?.roots &&
+    spec.source === "terraform" &&
+    baseOf(spec) !== undefined &&
+    !hasTerraformFiles(run.files, spec.path);
+  const roots = run.specs.flatMap((spec: RootSpec): EvaluatedRoot | [] =>
+    isDeleted(spec) ? [] : evaluateHead(run, spec, baseOf(spec)),
+  );
+  requireSomethingToCheck(
+    roots,
+    base?.some((root: EvaluatedRoot): boolean => root.spec.selected && declaresIam(root)),
+  );
 
   const replay = run.replayed.length > 0 ? await survey(run, roots, "none") : undefined;
   const scopes: readonly LiveScope[] = replay?.estate.scopes ?? [];
@@ -116,8 +100,17 @@ export async function lint(options: LintOptions = {}): Promise<Report> {
   let grants = 0;
   for (const [first] of estate.declared.values()) grants += Number(isGrant(first!.identity));
   return {
-    ...outcomeOf({ run, roots, scopes, blindSpots, notes, failing: findings, failOn: options.failOn }),
+    ...outcomeOf({
+      run,
+      roots,
+      scopes,
+      blindSpots,
+      notes: [...notes, ...(revision?.notes ?? [])],
+      failing: findings,
+      failOn: options.failOn,
+    }),
     command: "lint",
+    failOn: options.failOn ?? "low",
     findings,
     resolved: [],
     suppressed: [...suppressed, ...oldDebt],

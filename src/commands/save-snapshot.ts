@@ -5,12 +5,14 @@ import { formerGrants } from "../audit/history.ts";
 import type { SourceFile } from "../hcl/source.ts";
 import { gitCommit } from "../io/git.ts";
 import { writeAtomically } from "../io/write.ts";
+import { concealText } from "../model/wording.ts";
 import type { ResourceSchema } from "../terraform/schema.ts";
 import type { Judgement } from "./judge.ts";
-import { sealSecrets } from "./stored/sealing.ts";
+import { concealMessages, sealSecrets } from "./stored/sealing.ts";
 import type { Snapshot } from "./stored/snapshot-file.ts";
 import type { EvaluatedRoot } from "./survey/evaluate.ts";
-import type { SavedState } from "./survey/state.ts";
+import { secretNames } from "./survey/secrets.ts";
+import { environmentOf, type SavedState } from "./survey/state.ts";
 import { declaredOf } from "./survey/survey.ts";
 
 const OWNER_ONLY = 0o600;
@@ -26,9 +28,16 @@ function inputsOf(roots: readonly EvaluatedRoot[]): Snapshot["inputs"] {
   }));
 }
 
-function savedState({ spec, state: { label, problem, watched }, types }: EvaluatedRoot): [string, SavedState] {
-  const content = watched?.excerpt((type: string): ResourceSchema | undefined => types.get(type)?.schema);
-  return [spec.name, { label, problem, content }];
+function savedState(root: EvaluatedRoot, secrets: ReadonlySet<string>): [string, SavedState] {
+  const { label, problem, watched } = root.state;
+  // State does not mark what it derives from a sensitive name, such as an ARN.
+  const holdsSecret = (value: unknown): boolean => {
+    const text = secrets.size > 0 ? JSON.stringify(value) : "";
+    return concealText(text, secrets) !== text;
+  };
+  const schemaOf = (type: string): ResourceSchema | undefined => root.types.get(type)?.schema;
+  const content = watched?.excerpt(schemaOf, holdsSecret);
+  return [root.spec.name, { ...environmentOf(root.loaded), label, problem, content }];
 }
 
 export function saveSnapshot(
@@ -47,11 +56,13 @@ export function saveSnapshot(
     inputs: inputsOf(roots),
     salt: randomBytes(16).toString("hex"),
     facts: Object.fromEntries(run.facts.answers),
-    states: Object.fromEntries(roots.map(savedState)),
+    states: Object.fromEntries(
+      roots.map((root: EvaluatedRoot): [string, SavedState] => savedState(root, estate.secrets)),
+    ),
     scopes: estate.scopes,
     formerGrants: formerGrants(estate, onceHeld, audit.findings),
     ...history,
   };
-  const text = `${JSON.stringify(sealSecrets(snapshot, roots.map(declaredOf)))}\n`;
+  const text = `${JSON.stringify(sealSecrets(concealMessages(snapshot, secretNames(roots)), roots.map(declaredOf)))}\n`;
   writeAtomically([{ path: resolve(run.cwd, path), text, mode: OWNER_ONLY }]);
 }

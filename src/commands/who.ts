@@ -2,16 +2,18 @@ import { AccessGraph } from "../audit/who.ts";
 import type { Login } from "../aws/live/login.ts";
 import { blindSpot, ReadFailure, settle } from "../io/read-failure.ts";
 import { IamDriftError } from "../model/error.ts";
-import type { Item } from "../model/item.ts";
+import { type Item, keyOf } from "../model/item.ts";
 import type { BlindSpot } from "../model/live.ts";
 import { patternOf } from "../model/pattern.ts";
 import type { AccessNode, WhoReport } from "../model/report.ts";
 import { plural, someOf } from "../model/wording.ts";
 import type { WhoOptions } from "./options.ts";
+import type { EvaluatedRoot } from "./survey/evaluate.ts";
 import { outcomeOf } from "./survey/outcome.ts";
+import { providerReadings } from "./survey/provider-readings.ts";
 import { type Reading, readingPlan } from "./survey/reading-plan.ts";
 import { startRun } from "./survey/run.ts";
-import { evaluateRoots, requireSomethingToCheck, RULES, survey, type Survey } from "./survey/survey.ts";
+import { declaresIam, evaluateRoots, requireSomethingToCheck, RULES, survey, type Survey } from "./survey/survey.ts";
 
 const NOT_LOOKED_AT = [
   "AWS: IAM Identity Center and other federated sign-in",
@@ -48,10 +50,17 @@ function loginNodes({ accessKeys, console, mfaDevices }: Login): readonly Access
   return labels.map((label: string): AccessNode => ({ label, children: [] }));
 }
 
-async function readLogin({ run, readings }: Survey, identity: Item): Promise<Login | ReadFailure | undefined> {
+async function readLogin({ run, readings, estate }: Survey, identity: Item): Promise<Login | ReadFailure | undefined> {
   const reading = readings.find(({ scope }: Reading): boolean => scope === identity.scope);
   if (identity.type !== "aws-user" || reading?.cloud !== "aws" || run.replayed.length > 0) return undefined;
-  return settle((await run.clouds.aws(reading.connection)).readLogin(identity.name));
+  if (!estate.live.has(keyOf(identity))) return undefined;
+  let failure: ReadFailure | undefined;
+  for (const connection of [reading.connection, ...reading.fallbacks]) {
+    const login = await settle((await run.clouds.aws(connection)).readLogin(identity.name));
+    if (!(login instanceof ReadFailure)) return login;
+    failure ??= login;
+  }
+  return failure;
 }
 
 /** All the access of one identity, and the line that grants each part of it. */
@@ -64,8 +73,17 @@ export async function who(options: WhoOptions): Promise<WhoReport> {
     );
   const run = await startRun(options, "online");
   const roots = await evaluateRoots(run);
-  requireSomethingToCheck(roots);
-  const readings = readingPlan(roots, "all").map((reading: Reading): Reading =>
+  // An incident does not wait for IAM to be declared.
+  const bare = roots.filter((root: EvaluatedRoot): boolean => root.spec.selected && !declaresIam(root));
+  const provided = await providerReadings(run, bare);
+  requireSomethingToCheck(roots, provided.readings.length + provided.blindSpots.length > 0);
+  const byScope = new Map(
+    [...provided.readings, ...readingPlan(roots, "all")].map((reading: Reading): [string, Reading] => [
+      reading.scope,
+      reading,
+    ]),
+  );
+  const readings = [...byScope.values()].map((reading: Reading): Reading =>
     reading.cloud === "aws" ? { ...reading, roles: false, policies: new Set() } : reading,
   );
   const surveyed = await survey(run, roots, "all", readings);
@@ -87,6 +105,7 @@ export async function who(options: WhoOptions): Promise<WhoReport> {
   // Neither state nor an attribute bears on who has what.
   const blindSpots = [
     ...surveyed.blindSpots.filter(({ attribute }: BlindSpot): boolean => attribute === undefined),
+    ...provided.blindSpots,
     ...failures,
   ];
   return {

@@ -1,8 +1,9 @@
-import { join, resolve } from "node:path";
+import { dirname, join, relative, resolve } from "node:path";
 import { IamDriftError } from "../model/error.ts";
 import type { Files } from "../terraform/files.ts";
-import { type GitResult, repositoryOf, runGit } from "./git-command.ts";
+import { type GitResult, records, repositoryOf, runGit } from "./git-command.ts";
 import { GitTree } from "./git-tree.ts";
+import { oncePerKey } from "./once.ts";
 import { followLinks, linkOnDisk, namesBelow } from "./paths.ts";
 import { isStateName } from "./read-policy.ts";
 
@@ -13,6 +14,27 @@ export interface GitFilesOptions {
   readonly ref: string;
   /** Serves what no revision holds: `.terraform/` and paths outside the repository. */
   readonly fallback: Files;
+}
+
+export interface Revision extends Files {
+  /** Where a file, or a folder of Terraform files, was before git saw it renamed. */
+  formerPath(path: string): string;
+  /** The variables files that were read from disk, as git ignores them. */
+  readonly ignored: ReadonlySet<string>;
+}
+
+/** From each new path to the old one. It compares with the index, as reading the work tree would run git's filters. */
+function renamesSince(repository: string, ref: string): ReadonlyMap<string, string> {
+  const options = ["--cached", "-M", "--diff-filter=R", "--name-status", "-z", "--ignore-submodules"];
+  const listing = runGit(repository, ["diff-index", ...options, ref, "--"]);
+  const fields = listing.ok ? records(listing.output) : [];
+  const renames = new Map<string, string>();
+  for (let at = 0; at < fields.length; at += 3) {
+    const [from, to] = [join(repository, fields[at + 1]!), join(repository, fields[at + 2]!)];
+    renames.set(to, from);
+    if (/\.(?:tf|tofu)(?:\.json)?$/.test(to)) renames.set(dirname(to), dirname(from));
+  }
+  return renames;
 }
 
 function repositoryAround(directory: string): string | undefined {
@@ -46,7 +68,7 @@ function openTree(repository: string, ref: string): GitTree {
 }
 
 /** The files of a revision. The work tree and the index are not touched. */
-export function gitFiles({ cwd, directory, ref, fallback }: GitFilesOptions): Files {
+export function gitFiles({ cwd, directory, ref, fallback }: GitFilesOptions): Revision {
   const repository = repositoryAround(resolve(cwd, directory));
   if (repository === undefined) {
     throw new IamDriftError("usage", `${directory} is not in a git repository.`, "Run it in a clone, or drop --base.");
@@ -61,7 +83,19 @@ export function gitFiles({ cwd, directory, ref, fallback }: GitFilesOptions): Fi
     const real = locate(path);
     return real !== undefined && (isVersioned(real) ? tree.folder(real) : fallback.list(real)) !== undefined;
   };
+  // No revision has such a file, and every revision was applied with one.
+  const isIgnored = oncePerKey(
+    (path: string): boolean =>
+      /\.tfvars(?:\.json)?$/.test(path) && runGit(repository, ["check-ignore", "-q", "--", path]).ok,
+  );
+  const ignored = new Set<string>();
+  let renames: ReadonlyMap<string, string> | undefined;
   return {
+    ignored,
+    formerPath(path: string): string {
+      const former = (renames ??= renamesSince(repository, ref)).get(locate(path) ?? path);
+      return former === undefined ? path : relative(followLinks(cwd) ?? cwd, former) || ".";
+    },
     absolute: (path: string): string => fallback.absolute(path),
     list(path: string): ReturnType<Files["list"]> {
       const real = locate(path);
@@ -73,12 +107,18 @@ export function gitFiles({ cwd, directory, ref, fallback }: GitFilesOptions): Fi
       for (const [name, { kind }] of folder) {
         entries.push({ name, isDirectory: kind === "link" ? isFolder(join(real, name)) : kind !== "file" });
       }
+      for (const entry of fallback.list(real) ?? [])
+        if (!folder.has(entry.name) && isIgnored(join(real, entry.name))) entries.push(entry);
       return entries;
     },
     read(path: string): Uint8Array | undefined {
       const real = locate(path);
       if (real === undefined) return undefined;
-      return isVersioned(real) ? tree.content(real, "file") : fallback.read(real);
+      if (!isVersioned(real)) return fallback.read(real);
+      const versioned = tree.content(real, "file");
+      const onDisk = !versioned && isIgnored(real) ? fallback.read(real) : undefined;
+      if (onDisk) ignored.add(path);
+      return versioned ?? onDisk;
     },
     mayRead(path: string, moduleDirectories: readonly string[]): boolean {
       const real = locate(path);

@@ -1,3 +1,5 @@
+import type { IncomingMessage } from "node:http";
+import { proxyAgent } from "./proxy.ts";
 import { type Call, ReadFailure, type Runtime, statusSetback, transportSetback, withRetries } from "./retry.ts";
 
 const POST: Call = {
@@ -10,6 +12,18 @@ function refusal(why: string): ReadFailure {
   return new ReadFailure("failed", `Could not ${POST.action}: ${why}.`, "Check the webhook's URL in the environment.");
 }
 
+/** Gives the status. `fetch` cannot use a proxy. */
+async function post(target: URL, text: string, signal: AbortSignal): Promise<number> {
+  const isSecure = target.protocol === "https:";
+  const { request } = await (isSecure ? import("node:https") : import("node:http"));
+  const agent = isSecure ? await proxyAgent() : undefined;
+  const headers = { "content-type": "application/json" };
+  return new Promise((resolve: (status: number) => void, reject: (error: Error) => void): void => {
+    const answered = (response: IncomingMessage): void => resolve(response.destroy().statusCode!);
+    request(target, { method: "POST", headers, agent, signal }, answered).on("error", reject).end(text);
+  });
+}
+
 /** Throws ReadFailure. The URL is a secret, so no error holds it, and no redirect is followed. */
 export async function postJson(url: string, body: unknown, runtime: Runtime): Promise<void> {
   const target = URL.canParse(url) ? new URL(url) : undefined;
@@ -19,14 +33,7 @@ export async function postJson(url: string, body: unknown, runtime: Runtime): Pr
   // A run that used up its time is one that people must hear about.
   const deadline = Math.max(runtime.deadline, Date.now() + runtime.callTimeoutMs);
   await withRetries(POST, { ...runtime, deadline }, async (signal: AbortSignal): Promise<void> => {
-    const response = await fetch(target, {
-      method: "POST",
-      headers: { "content-type": "application/json" },
-      body: JSON.stringify(body),
-      redirect: "manual",
-      signal,
-    });
-    await response.body?.cancel();
-    if (!response.ok) throw statusSetback(response.status) ?? refusal(`it answered HTTP ${response.status}`);
+    const status = await post(target, JSON.stringify(body), signal);
+    if (status >= 300) throw statusSetback(status) ?? refusal(`it answered HTTP ${status}`);
   });
 }

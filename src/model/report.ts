@@ -1,6 +1,6 @@
 import type { Diagnostic } from "../hcl/diagnostic.ts";
 import type { Location } from "../hcl/source.ts";
-import type { Finding, Risk, Subject } from "./finding.ts";
+import type { Finding, Risk, Severity, Subject } from "./finding.ts";
 import type { Cloud } from "./item.ts";
 
 /** Something that could not be read or evaluated. */
@@ -78,6 +78,9 @@ export interface AccessEntry {
 /** The result of `check` and `lint`. */
 export interface Report extends Outcome {
   readonly command: "check" | "lint";
+  /** The least severity that fails the run, and whether only a new finding does. */
+  readonly failOn: Severity;
+  readonly failOnNew?: boolean | undefined;
   /** Worst first. */
   readonly findings: readonly Finding[];
   readonly resolved: readonly Finding[];

@@ -1,6 +1,7 @@
 import type { Subject } from "./finding.ts";
 import { type GrantIdentity, type Identity, isGrant, type ObjectType, parseCondition } from "./item.ts";
 import { type Pattern, withNames } from "./pattern.ts";
+import { replaceSecrets } from "./secrets.ts";
 
 export const SENSITIVE = "(sensitive)";
 
@@ -24,10 +25,19 @@ export function scopeName(scope: string): string {
   return scope.replace(/^projects\//, "");
 }
 
+export function concealText(text: string, secrets: ReadonlySet<string>): string {
+  return replaceSecrets(text, secrets, (): string => SENSITIVE);
+}
+
+/** For a user's text inside a remedy, whose own line breaks set code apart. */
+export function onOneLine(text: string): string {
+  return text.replaceAll("\n", "\\u000a");
+}
+
 /** Hides the parts that came from sensitive values. */
 export function conceal<T extends Identity | Pattern>(identity: T, secrets: ReadonlySet<string>): T {
   if (secrets.size === 0) return identity;
-  return withNames(identity, (name: string): string => (secrets.has(name.toLowerCase()) ? SENSITIVE : name));
+  return withNames(identity, (name: string): string => concealText(name, secrets));
 }
 
 export function subjectOf(of: Identity | Pattern): Subject {

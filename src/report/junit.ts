@@ -1,4 +1,4 @@
-import type { Finding } from "../model/finding.ts";
+import { type Finding, reaches } from "../model/finding.ts";
 import type { Report, Unchecked } from "../model/report.ts";
 import { markupLines, markupText } from "./markup.ts";
 import { plainText } from "./terminal.ts";
@@ -15,12 +15,11 @@ interface Case {
   readonly remedy: string;
 }
 
-/** The suite fails only when the run does, so `--fail-on` rules both. What does not fail is shown as skipped. */
+/** A case fails if its finding fails the run. The others are shown as skipped. */
 function findingCases(report: Report): Case[] {
-  const onlyInfo = !report.findings.some(({ certain, severity }: Finding): boolean => certain && severity !== "info");
   return report.findings.map((finding: Finding): Case => {
-    const { kind, severity, certain, message, remedy, subject } = finding;
-    const fails = report.exitCode === 2 && certain && (severity !== "info" || onlyInfo);
+    const { kind, severity, certain, status, message, remedy, subject } = finding;
+    const fails = certain && reaches(severity, report.failOn) && !(report.failOnNew && status === "open");
     return {
       group: present([scopeOf(subject), kind]).join("."),
       name: message,

@@ -73,6 +73,10 @@ describe("a check that cannot see everything is incomplete", () => {
       "state only in another workspace",
       { "terraform.tfstate.d/prod/terraform.tfstate": stateFile({ "aws_iam_user.x": { name: "x" } }) },
     ],
+    [
+      "a backend whose settings are computed",
+      { "b.tf": `variable "file" { default = "iam.tfstate" }\nterraform {\n backend "local" { path = var.file }\n}\n` },
+    ],
     ["a Terragrunt root", { "terragrunt.hcl": "" }],
     ["a damaged state file", { "terraform.tfstate": "{" }],
   ])("%s is unchecked, until the user goes without state", async (_name, files) => {
@@ -92,6 +96,14 @@ describe("a check that cannot see everything is incomplete", () => {
     expect(await check({ cwd: dir })).toMatchObject({ exitCode: 3, findings: [] });
     expect(aws.calls).toEqual([]);
   });
+});
+
+test("--unmanaged all reads the account of a block that has no instance", async () => {
+  const { dir, account } = await workspace({
+    "main.tf": `resource "aws_iam_user_policy_attachment" "a" {\n count = 0\n user = "a"\n policy_arn = "b"\n}\n`,
+  });
+  account.user("stranger");
+  expect(brief((await check({ cwd: dir, unmanaged: "all" })).findings)).toEqual(["medium unmanaged stranger"]);
 });
 
 describe("with tfvars alone", () => {

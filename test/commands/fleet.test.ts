@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { awsManaged } from "../../mocks/index.ts";
-import { baseline, check } from "../../src/index.ts";
-import { brief, peopleRoot, projectGrant } from "../fixtures/roots.ts";
+import { baseline, check, who } from "../../src/index.ts";
+import { brief, peopleRoot, projectGrant, stateFile } from "../fixtures/roots.ts";
 import { type Workspace, workspace } from "../fixtures/workspace.ts";
 
 const ACCOUNTS = ["100000000001", "100000000002", "100000000003", "100000000004"];
@@ -80,6 +80,81 @@ describe("a fleet", () => {
     expect(brief((await check({ cwd: dir, directory: "a" })).findings)).toEqual(shared);
   });
 
+  test.each(["AssumeRole", "GetAccountAuthorizationDetails"])(
+    "an account is read through a second root's role when %s is denied to the first",
+    async (denied) => {
+      const role = (name: string) => ({ aws: { roleArn: `arn:aws:iam::${ACCOUNTS[0]}:role/${name}` } });
+      const roots = [
+        { dir: "a", providers: role("narrow") },
+        { dir: "b", providers: role("auditor") },
+      ];
+      const { dir, aws } = await workspace({
+        ...peopleRoot({ ana: [] }, "a"),
+        ...peopleRoot({}, "b"),
+        "iam-drift.yaml": JSON.stringify({ roots }),
+      });
+      aws.account(ACCOUNTS[0]).user("ana");
+      aws.fault = ({ action, caller, target }) =>
+        action === denied && (caller + target).includes("narrow") ? "deny" : undefined;
+      expect(await check({ cwd: dir })).toMatchObject({ exitCode: 0, counts: { objects: 1 } });
+      expect((await who({ cwd: dir, name: "ana" })).exitCode).toBe(0);
+    },
+  );
+
+  test("one root's check has its own faults, and none of another cloud's unknowns", async () => {
+    const { dir } = await workspace({
+      "a/main.tf": `resource "aws_iam_role_policy_attachment" "a" {\n role = "app"\n policy_arn = "one,two"\n}\n`,
+      "b/main.tf": `provider "google" {}\nmodule "more" { source = "acme/iam/google" }\n`,
+      "iam-drift.yaml": "roots: [{ dir: a }, { dir: b }]",
+    });
+    expect(await check({ cwd: dir, directory: "a" })).toMatchObject({
+      findings: [{ kind: "invalid" }],
+      complete: true,
+    });
+    expect((await check({ cwd: dir, directory: "b" })).exitCode).toBe(3);
+  });
+
+  test("one folder that serves several accounts replays each with its own state", async () => {
+    const roots = ACCOUNTS.slice(0, 2).map((id) => ({
+      dir: ".",
+      state: `${id}.json`,
+      providers: { aws: { roleArn: `arn:aws:iam::${id}:role/auditor` } },
+    }));
+    const space = await workspace({ ...peopleRoot({}), "iam-drift.yaml": JSON.stringify({ roots }) });
+    for (const { state } of roots) space.write({ [state]: stateFile({}) });
+    for (const id of ACCOUNTS) space.aws.account(id).user("ana");
+    space.write({ [roots[0]!.state]: stateFile({ "aws_iam_user.gone": { name: "ana" } }) });
+    const { findings } = await check({ cwd: space.dir, save: "night.json" });
+    expect((await check({ cwd: space.dir, replay: ["night.json"] })).findings).toEqual(findings);
+    expect(Object.keys(JSON.parse(space.read("night.json")).states)).toHaveLength(2);
+  });
+
+  test("a shard says that it is only a part", async () => {
+    const { dir } = await workspace(peopleRoot({}));
+    for (const index of [1, 2])
+      expect((await check({ cwd: dir, shard: { index, count: 2 } })).notes).toEqual([
+        expect.stringContaining(`shard ${index} of 2`),
+      ]);
+  });
+
+  test("shards of different counts leave unchecked what none of them read", async () => {
+    const { dir } = await fleet();
+    const one = await check({ cwd: dir, shard: { index: 1, count: 2 }, save: "1.json" });
+    const two = await check({ cwd: dir, shard: { index: 2, count: 3 }, save: "2.json" });
+    const read = new Set([...one.scopes, ...two.scopes].map(({ name }) => name));
+    expect(read.size).toBeLessThan(8);
+    expect((await check({ cwd: dir, replay: ["1.json", "2.json"] })).unchecked).toHaveLength(8 - read.size);
+  });
+
+  test("a listed folder without Terraform files is an error, not an empty root", async () => {
+    const { dir } = await workspace({
+      ...peopleRoot({}, "a"),
+      "b/README.md": "",
+      "iam-drift.yaml": "roots: [{ dir: a }, { dir: b }]",
+    });
+    await expect(check({ cwd: dir })).rejects.toMatchObject({ name: "IamDriftError" });
+  });
+
   test("the config file settles unknown references and absent modules", async () => {
     const { dir, account } = await workspace({
       "root/main.tf": `data "terraform_remote_state" "org" {}\nmodule "vpc" { source = "acme/vpc/aws" }\nmodule "user" {\n source = "acme/user/aws"\n name = data.terraform_remote_state.org.outputs.lead\n}\n`,
@@ -137,6 +212,18 @@ describe("exceptions", () => {
     expect((await check({ cwd: space.dir })).suppressed.map(({ reason }) => reason)).toEqual(["First", "Second"]);
     expect(space.read(file)).toContain("# Reviewed");
     expect(space.read(file).match(/- id:/g)).toHaveLength(2);
+  });
+
+  test("a baseline holds while a finding gets milder, and not once it gets worse", async () => {
+    const space = await workspace(peopleRoot({ ana: [], bo: [] }));
+    const admin = { policies: [awsManaged("AdministratorAccess")] };
+    space.account.user("ana", { groups: ["dev"] });
+    space.account.user("bo", { groups: ["ops"] });
+    space.account.group("ops", admin);
+    await baseline({ cwd: space.dir, reason: "Old" });
+    space.account.group("ops", { policies: [] });
+    space.account.group("dev", admin);
+    expect(brief((await check({ cwd: space.dir })).findings)).toEqual(["critical unmanaged ana dev"]);
   });
 
   test.each([{ reason: " " }, { reason: "x", expires: "soon" }, { reason: "x", expires: "2020-01-01" }])(

@@ -3,9 +3,9 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { trusting } from "../../mocks/index.ts";
+import { awsManaged, trusting } from "../../mocks/index.ts";
 import { check } from "../../src/index.ts";
-import { brief, peopleRoot, stateFile } from "../fixtures/roots.ts";
+import { brief, peopleRoot, projectGrant, stateFile } from "../fixtures/roots.ts";
 import { hcl, workspace } from "../fixtures/workspace.ts";
 
 const NIGHTLY = { since: "last.json", save: "last.json" };
@@ -143,4 +143,113 @@ test("a quiet night posts nothing, and a failed post is made up for", async () =
   await night();
   await night();
   expect(hook.posts).toEqual([expect.stringMatching(/1 new, 1 resolved.*second.*first/s)]);
+});
+
+const ABSENT_MODULE = { "module.tf": `module "more" { source = "acme/users/aws" }\n` };
+
+test("a finding that was uncertain for a night is not new when it is certain again", async () => {
+  const space = await workspace(peopleRoot({}));
+  space.account.user("stranger");
+  const night = async () => (await check({ cwd: space.dir, ...NIGHTLY })).findings;
+  await night();
+  space.write(ABSENT_MODULE);
+  expect(await night()).toMatchObject([{ certain: false, status: "open" }]);
+  space.remove("module.tf");
+  expect(await night()).toMatchObject([{ certain: true, status: "open" }]);
+});
+
+test("a night without state makes nothing new or resolved, nor does the night after", async () => {
+  const state = stateFile({ "aws_iam_user.u[0]": { name: "gone" }, "aws_iam_user.u[1]": { name: "ana" } });
+  const space = await workspace({
+    "main.tf": `locals { names = ["ana"] }\nresource "aws_iam_user" "u" {\n count = length(local.names)\n name = local.names[count.index]\n}\n`,
+    "terraform.tfstate": state,
+  });
+  for (const name of ["gone", "ana"]) space.account.user(name);
+  const first = await check({ cwd: space.dir, ...NIGHTLY });
+  expect(brief(first.findings)).toContain("critical index-shift aws_iam_user.u");
+  space.write({ "terraform.tfstate": "{" });
+  const blind = await check({ cwd: space.dir, ...NIGHTLY, failOnNew: true });
+  expect([blind.exitCode, blind.resolved]).toEqual([3, []]);
+  space.write({ "terraform.tfstate": state });
+  expect(await check({ cwd: space.dir, ...NIGHTLY, failOnNew: true })).toMatchObject({ exitCode: 0, resolved: [] });
+});
+
+test("a finding that turns into another about the same grant is not resolved", async () => {
+  const ana = ["user:ana@example.com"];
+  const space = await workspace({ "main.tf": projectGrant("member", "m", "roles/viewer", ana) });
+  space.cloud.grant("projects/acme-prod", "roles/viewer", [...ana, "user:bo@example.com"]);
+  await check({ cwd: space.dir, ...NIGHTLY });
+  space.write({ "main.tf": projectGrant("binding", "b", "roles/viewer", ana) });
+  expect(await check({ cwd: space.dir, ...NIGHTLY })).toMatchObject({
+    findings: [{ kind: "will-strip", status: "new" }],
+    resolved: [],
+  });
+});
+
+test("a finding is new again when it gets worse, and not when it gets milder", async () => {
+  const space = await workspace(peopleRoot({ ana: [] }));
+  space.account.user("ana", { groups: ["dev"] });
+  const seen = [];
+  for (const policies of [[], [awsManaged("AdministratorAccess")], []]) {
+    space.account.group("dev", { policies });
+    seen.push((await check({ cwd: space.dir, ...NIGHTLY })).findings[0]);
+  }
+  expect(seen.map((found) => `${found?.severity} ${found?.status}`)).toEqual(["high new", "critical new", "high open"]);
+});
+
+test("a finding that a narrower run left out is still open after it", async () => {
+  const { dir, account } = await workspace(peopleRoot({}));
+  account.user("stranger");
+  for (const unmanaged of ["declared", "none"] as const) await check({ cwd: dir, ...NIGHTLY, unmanaged });
+  expect((await check({ cwd: dir, ...NIGHTLY })).findings).toMatchObject([{ status: "open" }]);
+});
+
+test("a snapshot of another root, workspace, tfvars file or account resolves nothing", async () => {
+  const space = await workspace({
+    ...peopleRoot({}, "a"),
+    ...peopleRoot({}, "b"),
+    "prod.tfvars": "people = { ana = {} }\n",
+    "dev.tfvars": "people = {}\n",
+  });
+  const prod = { cwd: space.dir, directory: "a", tfvars: ["prod.tfvars"] };
+  expect((await check({ ...prod, save: "last.json" })).findings).toHaveLength(1);
+  const resolved = async (options: object) => (await check({ ...prod, ...options, since: "last.json" })).resolved;
+  expect(await resolved({ directory: "b", tfvars: [] })).toEqual([]);
+  expect(await resolved({ tfvars: ["dev.tfvars"] })).toEqual([]);
+  space.write({ "prod.tfvars": "people = {}\n" });
+  expect(await resolved({})).toHaveLength(1);
+  expect(await resolved({ workspace: "dev" })).toEqual([]);
+  vi.stubEnv("AWS_ACCESS_KEY_ID", space.aws.account("111122223333").accessKeyId);
+  expect(await resolved({})).toEqual([]);
+});
+
+test("a replay is not compared with a later snapshot", async () => {
+  const { dir } = await workspace(peopleRoot({}));
+  for (const save of ["monday.json", "tuesday.json"]) await check({ cwd: dir, save });
+  await expect(check({ cwd: dir, replay: ["monday.json"], since: "tuesday.json" })).rejects.toMatchObject({
+    code: "usage",
+  });
+});
+
+test("a replay does not use another workspace's state", async () => {
+  const { dir } = await workspace(peopleRoot({}));
+  await check({ cwd: dir, save: "night.json" });
+  expect((await check({ cwd: dir, replay: ["night.json"], workspace: "prod" })).exitCode).toBe(3);
+});
+
+test("a replay that looks for more undeclared things than the snapshot read is incomplete", async () => {
+  const { dir, cloud } = await workspace({
+    "main.tf": `resource "google_service_account" "a" { account_id = "deployer" }\n`,
+  });
+  cloud.grant(cloud.serviceAccount("deployer").name, "roles/iam.serviceAccountUser", "user:bo@example.com");
+  const complete = [];
+  for (const [saved, replayed] of [
+    ["none", "declared"],
+    ["declared", "all"],
+    ["all", "all"],
+  ] as const) {
+    await check({ cwd: dir, save: "night.json", unmanaged: saved });
+    complete.push((await check({ cwd: dir, replay: ["night.json"], unmanaged: replayed })).complete);
+  }
+  expect(complete).toEqual([false, false, true]);
 });

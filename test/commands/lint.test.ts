@@ -1,8 +1,9 @@
+import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { awsManaged } from "../../mocks/index.ts";
-import { check, lint } from "../../src/index.ts";
-import { brief, commit, peopleRoot, projectGrant } from "../fixtures/roots.ts";
-import { hcl, workspace } from "../fixtures/workspace.ts";
+import { check, lint, type LintOptions } from "../../src/index.ts";
+import { brief, commit, PEOPLE, peopleRoot, projectGrant } from "../fixtures/roots.ts";
+import { hcl, type Workspace, workspace } from "../fixtures/workspace.ts";
 
 const bindings = (...names: string[]) => ({
   "gcp.tf": names.map((name) => projectGrant("binding", name, "roles/viewer", [`user:${name}@example.com`])).join(""),
@@ -103,4 +104,108 @@ test("a root that the base lacks only gains", async () => {
   expect((await lint({ cwd: space.dir, directory: "new", base: "HEAD" })).accessChanges).toMatchObject([
     { change: "gains" },
   ]);
+});
+
+const changesOf = async (space: Workspace, options: LintOptions = {}) => {
+  const { exitCode, accessChanges = [] } = await lint({ cwd: space.dir, base: "HEAD", ...options });
+  return [exitCode, ...accessChanges.map(({ message }) => message)];
+};
+
+const VENDOR_ROLE = hcl`
+  resource "aws_iam_role" "vendor" {
+    name               = "vendor"
+    assume_role_policy = jsonencode({ Statement = { Effect = "Allow", Action = "sts:AssumeRole", Principal = { AWS = "999988887777" } } })
+  }
+  resource "aws_iam_role_policy_attachment" "vendor" {
+    role       = aws_iam_role.vendor.name
+    policy_arn = "${awsManaged("ReadOnlyAccess")}"
+  }`;
+
+test("adding or deleting a role passes, and shows whom it trusts", async () => {
+  const space = await workspace(peopleRoot({}));
+  commit(space);
+  space.write({ "role.tf": VENDOR_ROLE });
+  const trust = (verb: string) => expect.stringMatching(`^role vendor ${verb}: Allow .*999988887777`);
+  expect(await changesOf(space)).toEqual([0, trust("adds"), "role vendor gains policy ReadOnlyAccess"]);
+  commit(space);
+  space.remove("role.tf");
+  expect(await changesOf(space)).toEqual([0, trust("drops"), "role vendor loses policy ReadOnlyAccess"]);
+});
+
+test("deleting a root's last IAM resource is a removal like any other", async () => {
+  const space = await workspace({ ...bindings("ana"), "main.tf": "" });
+  commit(space);
+  space.remove("gcp.tf");
+  expect(await changesOf(space)).toEqual([0, "user:ana@example.com loses roles/viewer on project acme-prod"]);
+});
+
+test("a root that leaves the config file loses what it declared", async () => {
+  const space = await workspace({
+    ...peopleRoot({ ana: ["dev"] }, "a"),
+    ...peopleRoot({ bo: ["dev"] }, "b"),
+    "iam-drift.yaml": "roots: [{ dir: a }, { dir: b }]",
+  });
+  commit(space);
+  space.remove("b");
+  space.write({ "iam-drift.yaml": "roots: [{ dir: a }]" });
+  expect(await changesOf(space)).toEqual([0, "user bo loses group dev"]);
+});
+
+test("a renamed root and tfvars file are compared with what they were", async () => {
+  const names = (...people: string[]) => `names = [\n${people.map((name) => `  "${name}",\n`).join("")}]\n`;
+  const space = await workspace({
+    "old/main.tf": `variable "names" {}\nresource "aws_iam_user" "u" {\n count = length(var.names)\n name = var.names[count.index]\n}\n`,
+    "old/prd.tfvars": names("ana", "bo", "cy", "dee", "eli"),
+  });
+  commit(space);
+  execFileSync("git", ["mv", "old", "new"], { cwd: space.dir });
+  execFileSync("git", ["mv", "new/prd.tfvars", "new/prod.tfvars"], { cwd: space.dir });
+  space.write({ "new/prod.tfvars": names("ana", "cy", "dee", "eli") });
+  expect(await changesOf(space, { directory: "new", tfvars: ["new/prod.tfvars"] })).toEqual([2]);
+});
+
+test.each([
+  ["terraform.tfvars", []],
+  ["own.tfvars", ["own.tfvars"]],
+])("%s, which git ignores, holds for both revisions, and the report says so", async (name, tfvars) => {
+  const space = await workspace({
+    ...bindings("ana", "bo"),
+    "main.tf": PEOPLE,
+    [name]: `people = { ana = { groups = ["dev"] } }\n`,
+    ".gitignore": "*.tfvars\n",
+  });
+  commit(space);
+  expect(await lint({ cwd: space.dir, base: "HEAD", tfvars })).toMatchObject({
+    exitCode: 0,
+    accessChanges: [],
+    notes: [expect.stringContaining(name)],
+  });
+});
+
+test("a change inside a module, or to where the config file finds it, is seen", async () => {
+  const team = (group: string) =>
+    `resource "aws_iam_user_group_membership" "m" {\n user = "ana"\n groups = ["${group}"]\n}\n`;
+  const space = await workspace({
+    "main.tf": `module "team" { source = "acme/team/aws" }\n`,
+    "v1/main.tf": team("dev"),
+    "iam-drift.yaml": "modules: { acme/team/aws: v1 }",
+  });
+  commit(space);
+  const changed = [0, "user ana gains group ops", "user ana loses group dev"];
+  space.write({ "v1/main.tf": team("ops") });
+  expect(await changesOf(space)).toEqual(changed);
+  space.write({ "v2/main.tf": team("ops"), "iam-drift.yaml": "modules: { acme/team/aws: v2 }" });
+  expect(await changesOf(space)).toEqual(changed);
+});
+
+test("a base that does not parse is named as the cause", async () => {
+  const space = await workspace({ "main.tf": "resource {" });
+  commit(space);
+  space.write(peopleRoot({}));
+  await expect(changesOf(space)).rejects.toMatchObject({ message: expect.stringMatching(/^At HEAD: /) });
+});
+
+test("a roster without a value leaves lint incomplete", async () => {
+  const { dir } = await workspace({ "main.tf": PEOPLE });
+  expect((await lint({ cwd: dir })).exitCode).toBe(3);
 });

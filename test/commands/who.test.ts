@@ -77,3 +77,33 @@ test("keys that cannot be read leave the answer incomplete", async () => {
   aws.fault = ({ action }) => (action === "ListAccessKeys" ? "deny" : undefined);
   expect((await who({ cwd: dir, name: "ana" })).exitCode).toBe(3);
 });
+
+test("what is declared and not live is shown, as the next apply brings it back", async () => {
+  const { dir } = await workspace(peopleRoot({ ana: ["dev"] }));
+  expect(outline((await who({ cwd: dir, name: "ana" })).identities)).toEqual([
+    "user ana in account 123456789012 (declared, but not live) | terraform.tfvars:2",
+    "  group dev (declared, but not live) | terraform.tfvars:2",
+  ]);
+});
+
+test("a user of an account that no root touches is found in the trust policies that name it", async () => {
+  const { dir, account } = await workspace(peopleRoot({}));
+  account.role("support", { trust: trusting({ AWS: "arn:aws:iam::999988887777:user/vendor" }) });
+  expect(outline((await who({ cwd: dir, name: "vendor" })).identities)).toEqual([
+    "user vendor in account 999988887777 (known only from a trust policy)",
+    "  can assume role support in account 123456789012 | undeclared",
+  ]);
+});
+
+test("providers alone say where to look", async () => {
+  const space = await estate();
+  space.remove("gcp.tf");
+  space.remove("terraform.tfvars");
+  space.write({ "main.tf": `provider "aws" {}\nprovider "google" { project = "acme-prod" }\n` });
+  const report = await who({ cwd: space.dir, name: "ana" });
+  expect([report.exitCode, report.identities.length]).toEqual([0, 2]);
+  space.write({ "main.tf": `variable "profile" {}\nprovider "aws" { profile = var.profile }\n` });
+  expect((await who({ cwd: space.dir, name: "ana" })).exitCode).toBe(3);
+  space.write({ "main.tf": "" });
+  await expect(who({ cwd: space.dir, name: "ana" })).rejects.toMatchObject({ code: "nothing-to-check" });
+});

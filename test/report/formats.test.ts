@@ -135,13 +135,26 @@ describe("JUnit", () => {
     ["a clean run has one passing case", report(), [1, 0, 0, 0]],
     ["findings fail, uncertain ones are skipped, and unchecked is an error", mixed, [9, 7, 1, 1]],
     ["an incomplete run has no passing case", report({ unchecked: mixed.unchecked }), [1, 0, 1, 0]],
-    ["findings that do not fail the run are skipped", report({ findings: [finding()], exitCode: 0 }), [2, 0, 0, 1]],
+    [
+      "a finding below the threshold is skipped",
+      report({ findings: [finding({ severity: "critical" }), finding({ severity: "high" })], failOn: "critical" }),
+      [2, 1, 0, 1],
+    ],
+    [
+      "an open finding is skipped when only new ones fail",
+      report({ findings: [finding({ status: "open" })], failOnNew: true, exitCode: 0 }),
+      [2, 0, 0, 1],
+    ],
     [
       "info is skipped beside a worse finding",
       report({ findings: [finding(), finding({ severity: "info" })] }),
       [2, 1, 0, 1],
     ],
-    ["info fails when it alone failed the run", report({ findings: [finding({ severity: "info" })] }), [1, 1, 0, 0]],
+    [
+      "info fails when that is the threshold",
+      report({ findings: [finding({ severity: "info" })], failOn: "info" }),
+      [1, 1, 0, 0],
+    ],
   ])("%s", async (_, sample, expected) => {
     const elements = xmlElements(await renderReport(sample, "junit"));
     const { tests, failures, errors, skipped } = elements[1]!.attributes;

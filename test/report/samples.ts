@@ -48,6 +48,7 @@ export function report(fields: Partial<Report> = {}): Report {
   return {
     ...outcome,
     command: "check",
+    failOn: "low",
     complete,
     exitCode: fields.findings?.length ? 2 : complete ? 0 : 3,
     findings: [],

@@ -34,7 +34,7 @@ function objectTo(
   if (estate.mightBeDeclared(item))
     return ["a part of the configuration that is unknown may declare it", "Settle what is unchecked."];
   if (item.unread || estate.readFailed(item)) return ["not all of it could be read", "Settle what is unchecked."];
-  const isSecret = estate.secrets.size > 0 && Object.values(conceal(item, estate.secrets)).includes(SENSITIVE);
+  const isSecret = estate.secrets.size > 0 && JSON.stringify(conceal(item, estate.secrets)).includes(SENSITIVE);
   return isSecret ? ["its code would show a sensitive value", "Declare it by hand."] : undefined;
 }
 

@@ -1,5 +1,7 @@
+import type { Agent } from "node:http";
 import { AssumeRoleCommand, STSClient, type STSClientConfig } from "@aws-sdk/client-sts";
 import { fromEnv, fromNodeProviderChain } from "@aws-sdk/credential-providers";
+import { proxyAgent } from "../../io/proxy.ts";
 import { validName } from "../../io/read-failure.ts";
 import { callTimeLeft, type Runtime, withRetries } from "../../io/retry.ts";
 import { awsCall, present } from "./call.ts";
@@ -14,6 +16,7 @@ export interface ClientSettings {
   readonly region: string;
   readonly credentials: Credentials;
   readonly maxAttempts: 1;
+  readonly requestHandler: { readonly httpsAgent: Agent | undefined };
 }
 
 const REGION = /^[a-z]{2,4}(-[a-z]+)+-\d{1,2}$/;
@@ -30,11 +33,16 @@ async function findRegion({ profile, region }: AwsConnection): Promise<string> {
   return process.env["AWS_REGION"] || process.env["AWS_DEFAULT_REGION"] || fromProfile();
 }
 
-function defaultCredentials(profile: string | undefined, region: string, runtime: Runtime): CredentialProvider {
+function defaultCredentials(
+  profile: string | undefined,
+  region: string,
+  runtime: Runtime,
+  httpsAgent: Agent | undefined,
+): CredentialProvider {
   // Terraform prefers keys in the environment to AWS_PROFILE, and this SDK the reverse: they could be two accounts.
   if (!profile && process.env["AWS_ACCESS_KEY_ID"] && process.env["AWS_SECRET_ACCESS_KEY"]) return fromEnv();
   const timeout = callTimeLeft(runtime);
-  const requestHandler = { connectionTimeout: timeout, socketTimeout: timeout };
+  const requestHandler = { connectionTimeout: timeout, socketTimeout: timeout, httpsAgent };
   return fromNodeProviderChain({
     profile,
     logger: SILENT,
@@ -64,14 +72,15 @@ export async function signIn(connection: AwsConnection, runtime: Runtime): Promi
   process.env["AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED"] ??= "true";
   const profile = connection.profile || undefined;
   const region = await findRegion(connection);
-  const credentials = defaultCredentials(profile, region, runtime);
+  const httpsAgent = await proxyAgent();
+  const credentials = defaultCredentials(profile, region, runtime, httpsAgent);
   const call = awsCall(
     `sign in to AWS${profile ? ` with the profile ${JSON.stringify(profile)}` : ""}`,
     "sts:AssumeRole",
   );
   await withRetries(call, runtime, (): Promise<unknown> => credentials());
 
-  let settings: ClientSettings = { profile, region, credentials, maxAttempts: 1 };
+  let settings: ClientSettings = { profile, region, credentials, maxAttempts: 1, requestHandler: { httpsAgent } };
   for (const role of connection.assumeRoles)
     settings = { ...settings, credentials: await assume(role, settings, runtime) };
   return settings;

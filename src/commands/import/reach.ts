@@ -11,7 +11,14 @@ import type { ProviderConfiguration } from "../../terraform/schema.ts";
 import { RootAwsFacts } from "../survey/aws-facts.ts";
 import type { EvaluatedRoot } from "../survey/evaluate.ts";
 import { gcpConnection, gcpFacts } from "../survey/gcp-facts.ts";
-import { type AwsReading, emptyGcpReading, type Reading, readingPlan, readWhole } from "../survey/reading-plan.ts";
+import {
+  type AwsReading,
+  emptyAwsReading,
+  emptyGcpReading,
+  type Reading,
+  readingPlan,
+  readWhole,
+} from "../survey/reading-plan.ts";
 import type { Run } from "../survey/run.ts";
 
 /** Where `adopt` looks: all that the root declares something in, and all that its providers point at. */
@@ -105,7 +112,7 @@ export async function reachOf(
     if (readings.has(scope)) continue;
     const reading: Reading =
       cloud === "aws"
-        ? { cloud, scope, connection: aws.connections.get(scope)!, roles: false, policies: new Set() }
+        ? emptyAwsReading(scope, aws.connections.get(scope)!)
         : emptyGcpReading(scope, gcpConnection(root.spec, provider));
     if (reading.cloud === "gcp") readWhole(reading);
     readings.set(scope, reading);

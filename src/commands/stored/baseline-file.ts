@@ -1,21 +1,34 @@
 import * as v from "valibot";
 import { Document, isSeq } from "yaml";
 import type { Accepted } from "../../audit/suppress.ts";
+import { IamDriftError } from "../../model/error.ts";
+import { SEVERITIES } from "../../model/finding.ts";
 import { Day, settings, Text } from "./shapes.ts";
 import { parseYamlFile } from "./yaml-file.ts";
 
 const FORMAT_VERSION = 1;
+/** Some 70,000 entries. */
+const LIMIT_BYTES = 16 * 2 ** 20;
 
 const BaselineSchema = settings({
   formatVersion: v.literal(FORMAT_VERSION, `must be ${FORMAT_VERSION}. If a newer iam-drift wrote this file, upgrade`),
   accepted: v.nullish(
-    v.array(settings({ id: Text, pin: Text, finding: v.optional(v.string()), reason: Text, expires: v.optional(Day) })),
+    v.array(
+      settings({
+        id: Text,
+        pin: Text,
+        severity: v.picklist(SEVERITIES),
+        finding: v.optional(v.string()),
+        reason: Text,
+        expires: v.optional(Day),
+      }),
+    ),
     [],
   ),
 });
 
 export function parseBaseline(path: string, text: string): readonly Accepted[] {
-  return parseYamlFile(path, text, BaselineSchema).data.accepted;
+  return parseYamlFile(path, text, BaselineSchema, LIMIT_BYTES).data.accepted;
 }
 
 /** Adds entries, each in place of any with its ID. Other entries, and comments, stay. */
@@ -23,7 +36,7 @@ export function extendBaseline(path: string, text: string | undefined, added: re
   const { document, data } =
     text === undefined
       ? { document: newDocument(), data: { accepted: [] } }
-      : parseYamlFile(path, text, BaselineSchema);
+      : parseYamlFile(path, text, BaselineSchema, LIMIT_BYTES);
   const replaced = new Set(added.map(({ id }: Accepted): string => id));
   const existing = document.get("accepted");
   const list = isSeq(existing) ? existing : document.createNode([]);
@@ -31,7 +44,13 @@ export function extendBaseline(path: string, text: string | undefined, added: re
   list.items = list.items.filter((_entry: unknown, at: number): boolean => !replaced.has(data.accepted[at]!.id));
   for (const entry of added) list.add(document.createNode(entry));
   document.set("accepted", list);
-  return document.toString({ lineWidth: 0 });
+  const extended = document.toString({ lineWidth: 0 });
+  if (Buffer.byteLength(extended) <= LIMIT_BYTES) return extended;
+  throw new IamDriftError(
+    "file",
+    `${path} would be over the ${LIMIT_BYTES / 2 ** 20} MB limit.`,
+    "Accept fewer findings: narrow --unmanaged, or use `ignore` in the config file.",
+  );
 }
 
 function newDocument(): Document {

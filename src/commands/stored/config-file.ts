@@ -8,6 +8,8 @@ const described = <S extends v.GenericSchema>(
 ): v.OptionalSchema<v.SchemaWithPipe<readonly [S, v.DescriptionAction<v.InferOutput<S>, string>]>, undefined> =>
   v.optional(v.pipe(schema, v.description(description)));
 
+const LIMIT_BYTES = 2 ** 20;
+
 const ACCOUNT_FORM = 'must be 12 digits in quotes, such as "111122223333"';
 const Account = v.pipe(v.string(ACCOUNT_FORM), v.regex(/^\d{12}$/, ACCOUNT_FORM));
 
@@ -43,7 +45,11 @@ const Root = settings({
 });
 
 const Ignore = settings({
-  match: v.pipe(Text, v.description("A glob for an object's or a holder's name.")),
+  match: v.pipe(
+    Text,
+    v.maxLength(1000, "must be at most 1,000 characters long"),
+    v.description("A glob for an object's or a holder's name."),
+  ),
   reason: Text,
   expires: described(Day, "The last day on which it holds."),
   critical: described(v.boolean(), "Also hide critical findings."),
@@ -62,5 +68,5 @@ export type Config = v.InferOutput<typeof ConfigSchema>;
 export type RootConfig = v.InferOutput<typeof Root>;
 
 export function parseConfig(path: string, text: string): Config {
-  return parseYamlFile(path, text, ConfigSchema).data;
+  return parseYamlFile(path, text, ConfigSchema, LIMIT_BYTES).data;
 }

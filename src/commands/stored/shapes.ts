@@ -12,6 +12,20 @@ export function isDate(text: string): boolean {
 const DATE_FORM = "must be a date such as 2027-06-30";
 export const Day = v.pipe(v.string(DATE_FORM), v.regex(/^\d{4}-\d\d-\d\d$/, DATE_FORM), v.check(isDate, DATE_FORM));
 
+const MAX_NESTING = 100;
+export const TOO_DEEP: string = `is nested more than ${MAX_NESTING} levels deep`;
+
+function fitsWithin(levels: number, value: unknown): boolean {
+  if (typeof value !== "object" || value === null) return true;
+  return levels > 0 && Object.values(value).every((child: unknown): boolean => fitsWithin(levels - 1, child));
+}
+
+/** Any value that can be walked without running out of stack. */
+export const Shallow = v.pipe(
+  v.unknown(),
+  v.check((value: unknown): boolean => fitsWithin(MAX_NESTING, value), TOO_DEEP),
+);
+
 /** An object whose misspelt keys are errors that say what was meant. */
 export function settings<const E extends v.ObjectEntries>(
   entries: E,

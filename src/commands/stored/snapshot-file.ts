@@ -9,7 +9,7 @@ import type { Unchecked } from "../../model/report.ts";
 import type { Shard } from "../options.ts";
 import type { Answer } from "../survey/facts.ts";
 import type { SavedState } from "../survey/state.ts";
-import { describeIssue } from "./shapes.ts";
+import { describeIssue, Shallow } from "./shapes.ts";
 
 /** What a failed post left untold, so that the next run tells it. */
 export interface Unsent {
@@ -130,7 +130,16 @@ const SnapshotSchema = v.object({
   inputs: v.array(v.object({ path: text, sha256: text })),
   salt: text,
   facts: v.record(text, v.union([text, Problem])),
-  states: v.record(text, v.object({ label: text, problem: v.optional(Problem), content: v.optional(v.unknown()) })),
+  states: v.record(
+    text,
+    v.object({
+      workspace: text,
+      tfvars: texts,
+      label: text,
+      problem: v.optional(Problem),
+      content: v.optional(Shallow),
+    }),
+  ),
   scopes: v.array(Scope),
   findings: v.array(v.object({ finding: FindingSchema, pattern: Pattern, pin: text, roots: texts })),
   formerGrants: v.array(v.object(grant)),

@@ -1,3 +1,4 @@
+import { digest } from "../../audit/traced.ts";
 import { formatArn, parseArn } from "../../aws/arn.ts";
 import type { AwsFacts } from "../../aws/facts.ts";
 import type { AwsConnection } from "../../aws/live/connection.ts";
@@ -62,8 +63,9 @@ export class RootAwsFacts implements AwsFacts {
   arnOf(provider: ProviderConfiguration, type: ObjectType, name: string): Text {
     const { account, partition, connection } = this.#reach(provider);
     return combine([partition, account], (inPartition: string, scope: string): Text => {
+      // A snapshot keeps the answer, so it stops short of the name, which may be sensitive.
       const arnAt = (path: string): string =>
-        formatArn({ partition: inPartition, account: scope, kind: NOUNS[type], path, name });
+        formatArn({ partition: inPartition, account: scope, kind: NOUNS[type], path, name: "" });
       const answer = async (): Promise<string> => {
         const { clouds } = this.#run;
         const live = await clouds.awsListing(connection!);
@@ -75,12 +77,12 @@ export class RootAwsFacts implements AwsFacts {
           type === "aws-policy" &&
           (await (await clouds.aws(connection!)).findManagedPolicy(name));
         // What does not exist gets the ARN that it would have, so that grants of it are reported missing.
-        return managed || arnAt(path ?? "/");
+        return managed ? managed.slice(0, -name.length) : arnAt(path ?? "/");
       };
       const placeholder = (mark: string): string => arnAt(`/(path${mark})/`);
-      return textOfAnswer(
-        this.#run.facts.ask({ what: `the ARN of a ${NOUNS[type]}`, key: [type, scope, name], answer, placeholder }),
-      );
+      const what = `the ARN of a ${NOUNS[type]}`;
+      const start = this.#run.facts.ask({ what, key: [type, scope, name], answer, placeholder });
+      return textOfAnswer(typeof start === "string" ? start + name : start);
     });
   }
 
@@ -131,7 +133,7 @@ export class RootAwsFacts implements AwsFacts {
       return { account: textOfAnswer(account), partition: textOfAnswer(typeof account === "string" ? "aws" : account) };
     }
     const { connection } = target;
-    const caller = this.#caller(target);
+    const caller = this.#caller(target, provider.argument("profile").sensitive === true);
     if (typeof caller !== "string") return { account: textOfAnswer(caller), partition: textOfAnswer(caller) };
     const [partition = "", account = ""] = caller.split(":");
     const objection = account.startsWith("(") ? undefined : objectionToAccount(target, account);
@@ -141,10 +143,11 @@ export class RootAwsFacts implements AwsFacts {
   }
 
   /** `PARTITION:ACCOUNT`. An account that the configuration names is verified only if it is to be read. */
-  #caller({ connection, expected, partition }: AwsTarget): Answer {
+  #caller({ connection, expected, partition }: AwsTarget, isProfileSecret: boolean): Answer {
     const { facts, clouds, inShard } = this.#run;
     const assumed = expected && `${partition}:${expected}`;
     if (assumed && (facts.source.kind !== "cloud" || !inShard(expected))) return assumed;
+    const profile = isProfileSecret ? digest(connection.profile ?? "").slice(0, 4) : connection.profile;
     const misses = facts.misses;
     const answer = facts.ask({
       what: "the AWS account",
@@ -154,7 +157,7 @@ export class RootAwsFacts implements AwsFacts {
         return `${identity.partition}:${identity.account}`;
       },
       placeholder: (mark: string): string =>
-        `${partition}:(account${connection.profile ? `-of-${connection.profile.replaceAll(/[:/\s]/g, "-")}` : ""}${mark})`,
+        `${partition}:(account${profile ? `-of-${profile.replaceAll(/[:/\s]/g, "-")}` : ""}${mark})`,
     });
     // If signing in failed, so will the read, and the blind spot is then that one account.
     return typeof answer !== "string" && assumed && facts.misses === misses ? assumed : answer;

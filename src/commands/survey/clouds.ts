@@ -20,6 +20,7 @@ export class Clouds {
   readonly #aws = new Map<string, Promise<AwsSession>>();
   readonly #gcp = new Map<string, Promise<GcpSession>>();
   readonly #listings = new Map<string, Promise<LiveScope>>();
+  readonly #listers = new Set<AwsSession>();
   readonly #signIns: Promise<unknown>[] = [];
 
   constructor(runtime: Runtime) {
@@ -46,7 +47,15 @@ export class Clouds {
   async awsListing(connection: AwsConnection): Promise<LiveScope> {
     const session = await this.aws(connection);
     const { account } = await session.identity();
-    return memoised(this.#listings, account, (): Promise<LiveScope> => session.readIam());
+    const earlier = this.#listings.get(account);
+    if (earlier && this.#listers.has(session)) return earlier;
+    // Another root's role may be allowed what the first one's was denied.
+    const orOwn = (live: LiveScope): LiveScope | Promise<LiveScope> =>
+      live.read.length > 0 ? live : session.readIam();
+    const listing = earlier?.then(orOwn) ?? session.readIam();
+    this.#listings.set(account, listing);
+    this.#listers.add(session);
+    return listing;
   }
 
   /** With no credentials for anything, there is no run to report on. */

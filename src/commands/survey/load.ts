@@ -6,7 +6,7 @@ import type { Files } from "../../terraform/files.ts";
 import { loadRoot, type Root } from "../../terraform/root.ts";
 import { LimitError, type Value } from "../../terraform/value.ts";
 import { parseVariablesFile } from "../../terraform/variables-file.ts";
-import type { RootSpec } from "./root-specs.ts";
+import { hasTerraformFiles, type RootSpec } from "./root-specs.ts";
 import { noSuchFile, type Run } from "./run.ts";
 import { type BuiltIn, builtInFor, WELL_KNOWN_VARIABLES } from "./tfvars-alone.ts";
 
@@ -60,6 +60,13 @@ export function load(run: Run, spec: RootSpec, files: Files = run.files): Loaded
     const plan = readText(resolve(run.cwd, spec.path));
     if (plan === undefined) throw noSuchFile(spec.path);
     return { spec, plan };
+  }
+  if (spec.source === "terraform" && !hasTerraformFiles(files, spec.path)) {
+    throw new IamDriftError(
+      "nothing-to-check",
+      `There are no Terraform files in ${spec.path === "." ? "this folder" : spec.path}.`,
+      "Give the folder of a root module, or correct it in the config file.",
+    );
   }
   return reporting(spec.name, (): LoadedRoot => {
     const builtIn = spec.source === "tfvars" ? builtInOf(spec, files) : undefined;

@@ -4,14 +4,13 @@ import { compareText, distinct, groupBy } from "../../model/collections.ts";
 import { type Finding, reaches, type Severity } from "../../model/finding.ts";
 import type { BlindSpot, LiveScope } from "../../model/live.ts";
 import type { Outcome, RootSummary, ScopeSummary, Unchecked } from "../../model/report.ts";
-import { scopeName, SENSITIVE, someOf } from "../../model/wording.ts";
+import { concealText, onOneLine, scopeName, someOf } from "../../model/wording.ts";
 import type { EvaluatedRoot } from "./evaluate.ts";
 import type { Run } from "./run.ts";
+import { secretNames } from "./secrets.ts";
 import type { BuiltIn } from "./tfvars-alone.ts";
 
 const ADDRESSES_LISTED = 20;
-/** A shorter secret would turn up inside ordinary words. */
-const SHORTEST_SECRET_IN_TEXT = 4;
 
 export interface OutcomeParts {
   readonly run: Run;
@@ -24,16 +23,6 @@ export interface OutcomeParts {
   readonly failOn?: Severity | undefined;
 }
 
-/** A failed read's message names what it tried to read. */
-function concealer(roots: readonly EvaluatedRoot[]): (text: string) => string {
-  const secrets = roots.flatMap(({ declared }: EvaluatedRoot): string[] => [...declared.secrets]);
-  const longestFirst = secrets
-    .filter(({ length }: string): boolean => length >= SHORTEST_SECRET_IN_TEXT)
-    .sort((one: string, other: string): number => other.length - one.length);
-  return (text: string): string =>
-    longestFirst.reduce((rest: string, secret: string): string => rest.replaceAll(secret, SENSITIVE), text);
-}
-
 /** One entry for each cause, however many instances it touches. */
 function uncheckedOf(blindSpots: readonly BlindSpot[], conceal: (text: string) => string): Unchecked[] {
   const causes = groupBy(blindSpots, ({ reason, remedy }: BlindSpot): string => `${reason}\0${remedy}`);
@@ -42,7 +31,7 @@ function uncheckedOf(blindSpots: readonly BlindSpot[], conceal: (text: string) =
     const addresses = distinct(spots.flatMap(({ address }: BlindSpot): string | [] => address ?? []));
     return {
       reason: conceal(reason),
-      remedy: conceal(remedy),
+      remedy: onOneLine(conceal(remedy)),
       addresses: addresses.slice(0, ADDRESSES_LISTED),
       location,
     };
@@ -98,9 +87,12 @@ export function outcomeOf({
   failOn = "low",
 }: OutcomeParts): Outcome {
   const selected = roots.filter(({ spec }: EvaluatedRoot): boolean => spec.selected);
-  const conceal = concealer(roots);
+  const secrets = secretNames(roots);
+  // A failed read's message names what it tried to read.
+  const conceal = (text: string): string => concealText(text, secrets);
   const unchecked = [...uncheckedOf(blindSpots, conceal), ...selected.flatMap(misshapenOf)];
   const fails = failing.some(({ certain, severity }: Finding): boolean => certain && reaches(severity, failOn));
+  const { shard } = run.options;
   const replayedAt = run.replayed.map(({ time }: { readonly time: string }): string => time).sort()[0];
   return {
     schemaVersion: 1,
@@ -111,13 +103,20 @@ export function outcomeOf({
     seconds: (Date.now() - run.startedAt.getTime()) / 1000,
     roots: selected.map(summaryOf),
     scopes: scopes
-      .map(({ cloud, scope, caller }: LiveScope): ScopeSummary => ({ cloud, name: scopeName(conceal(scope)), caller }))
+      .map(({ cloud, scope, caller }: LiveScope): ScopeSummary => ({
+        cloud,
+        name: scopeName(conceal(scope)),
+        caller: caller && conceal(caller),
+      }))
       .sort((one: ScopeSummary, other: ScopeSummary): number =>
         compareText(one.cloud + one.name, other.cloud + other.name),
       ),
     unchecked,
     notes: [
       ...(replayedAt ? [`Live IAM is as a snapshot saw it at ${replayedAt}.`] : []),
+      ...(shard
+        ? [`This is shard ${shard.index} of ${shard.count}, which is silent on the others' accounts and projects.`]
+        : []),
       ...selected.flatMap(notesOf),
       ...notes,
     ],

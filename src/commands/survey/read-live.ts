@@ -1,8 +1,11 @@
+import { uncoveredSpot } from "../../audit/coverage.ts";
+import type { Estate } from "../../audit/estate.ts";
 import { scopeOfRole } from "../../gcp/names.ts";
 import { blindSpot, ReadFailure, settle } from "../../io/read-failure.ts";
 import { groupBy } from "../../model/collections.ts";
 import { isGrant, type Item } from "../../model/item.ts";
-import type { LiveScope } from "../../model/live.ts";
+import type { BlindSpot, LiveScope } from "../../model/live.ts";
+import type { Pattern } from "../../model/pattern.ts";
 import type { Snapshot } from "../stored/snapshot-file.ts";
 import type { Clouds } from "./clouds.ts";
 import type { AwsReading, GcpReading, Reading } from "./reading-plan.ts";
@@ -33,13 +36,28 @@ async function readGcp(clouds: Clouds, reading: GcpReading): Promise<LiveScope> 
   return { ...live, items: [...live.items, ...roles.items], read: [...live.read, ...roles.read] };
 }
 
+/** Tries the other ways in while something is unread, and keeps the fullest answer. */
+async function readAnyWay<R extends Reading>(
+  clouds: Clouds,
+  reading: R,
+  read: (clouds: Clouds, reading: R) => Promise<LiveScope>,
+): Promise<LiveScope> {
+  let best: LiveScope | undefined;
+  for (const connection of [reading.connection, ...reading.fallbacks]) {
+    const answer = await settle(read(clouds, { ...reading, connection }));
+    const live = answer instanceof ReadFailure ? unread(reading, answer) : answer;
+    if (live.blindSpots.length === 0) return live;
+    if (!best || live.read.length > best.read.length) best = live;
+  }
+  return best!;
+}
+
 /** In parallel. One scope's failure is its own blind spot, and hides no other. */
 export function readLive(clouds: Clouds, readings: readonly Reading[]): Promise<LiveScope[]> {
   return Promise.all(
-    readings.map(async (reading: Reading): Promise<LiveScope> => {
-      const live = await settle(reading.cloud === "aws" ? readAws(clouds, reading) : readGcp(clouds, reading));
-      return live instanceof ReadFailure ? unread(reading, live) : live;
-    }),
+    readings.map((reading: Reading): Promise<LiveScope> =>
+      reading.cloud === "aws" ? readAnyWay(clouds, reading, readAws) : readAnyWay(clouds, reading, readGcp),
+    ),
   );
 }
 
@@ -59,5 +77,30 @@ export function replayLive(snapshots: readonly Snapshot[], readings: readonly Re
       "Replay every shard's snapshot, or save a new one.",
     );
     return held.get(reading.scope)?.[0] ?? unread(reading, absent);
+  });
+}
+
+/** Where a run looks for undeclared things, and a snapshot that was saved by a narrower one did not. */
+export function unsavedSpots(estate: Estate, readings: readonly Reading[]): readonly BlindSpot[] {
+  const held = new Map(estate.scopes.map(({ scope, items }: LiveScope): [string, readonly Item[]] => [scope, items]));
+  return readings.flatMap((reading: Reading): BlindSpot[] => {
+    if (reading.cloud === "aws") return [];
+    const { cloud, scope, serviceAccounts, everyServiceAccountPolicy, customRoles } = reading;
+    const isProject = scope.startsWith("projects/") && scope !== "projects/-";
+    const accounts = (everyServiceAccountPolicy ? held.get(scope)! : []).flatMap((item: Item): string | [] =>
+      item.type === "gcp-service-account" ? `${scope}/serviceAccounts/${item.name}` : [],
+    );
+    const needs = [...reading.targets, ...accounts].map((target: string): Pattern => ({
+      cloud,
+      type: "gcp-grant",
+      scope,
+      target,
+    }));
+    if (serviceAccounts && isProject) needs.push({ cloud, type: "gcp-service-account", scope });
+    if (customRoles && (isProject || scope.startsWith("organizations/")))
+      needs.push({ cloud, type: "gcp-custom-role", scope });
+    return needs
+      .filter((need: Pattern): boolean => !estate.isRead(need) && !estate.readFailed(need))
+      .map((pattern: Pattern): BlindSpot => uncoveredSpot(pattern, "some IAM"));
   });
 }

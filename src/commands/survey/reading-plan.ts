@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import type { UnmanagedScope } from "../../audit/undeclared.ts";
 import type { AwsConnection } from "../../aws/live/connection.ts";
 import type { GcpConnection } from "../../gcp/live/connection.ts";
@@ -14,6 +15,8 @@ export interface AwsReading {
   readonly cloud: "aws";
   readonly scope: string;
   readonly connection: AwsConnection;
+  /** How other roots reach it, in case that way fails. */
+  readonly fallbacks: AwsConnection[];
   /** What the one listing lacks, and only declared roles and policies need. */
   roles: boolean;
   readonly policies: Set<string>;
@@ -23,6 +26,7 @@ export interface GcpReading {
   readonly cloud: "gcp";
   readonly scope: string;
   readonly connection: GcpConnection;
+  readonly fallbacks: GcpConnection[];
   readonly targets: Set<string>;
   serviceAccounts: boolean;
   everyServiceAccountPolicy: boolean;
@@ -31,11 +35,16 @@ export interface GcpReading {
 
 export type Reading = AwsReading | GcpReading;
 
+export function emptyAwsReading(scope: string, connection: AwsConnection): AwsReading {
+  return { cloud: "aws", scope, connection, fallbacks: [], roles: false, policies: new Set() };
+}
+
 export function emptyGcpReading(scope: string, connection: GcpConnection): GcpReading {
   return {
     cloud: "gcp",
     scope,
     connection,
+    fallbacks: [],
     targets: new Set(),
     serviceAccounts: false,
     everyServiceAccountPolicy: false,
@@ -46,6 +55,11 @@ export function emptyGcpReading(scope: string, connection: GcpConnection): GcpRe
 export function readWhole(reading: GcpReading): void {
   Object.assign(reading, { serviceAccounts: true, everyServiceAccountPolicy: true, customRoles: true });
   reading.targets.add(reading.scope);
+}
+
+function addFallback<C>({ connection, fallbacks }: { connection: C; fallbacks: C[] }, other: C | undefined): void {
+  if (other && ![connection, ...fallbacks].some((known: C): boolean => isDeepStrictEqual(known, other)))
+    fallbacks.push(other);
 }
 
 type Need = Identity | Pattern;
@@ -74,6 +88,7 @@ export function readingPlan(roots: readonly EvaluatedRoot[], unmanaged: Unmanage
     (one: EvaluatedRoot, other: EvaluatedRoot): number => Number(other.spec.selected) - Number(one.spec.selected),
   );
   for (const { spec, declared, configuration, aws } of selectedFirst) {
+    const reached = new Set<Reading>();
     const want = (need: Need, provider: ProviderConfiguration | undefined, withGrants: boolean): void => {
       const { scope } = need;
       if (scope === undefined) return;
@@ -82,12 +97,17 @@ export function readingPlan(roots: readonly EvaluatedRoot[], unmanaged: Unmanage
         readings.set(
           scope,
           isAws
-            ? { cloud: "aws", scope, connection: aws.connections.get(scope)!, roles: false, policies: new Set() }
+            ? emptyAwsReading(scope, aws.connections.get(scope)!)
             : emptyGcpReading(scope, gcpConnection(spec, provider)),
         );
       }
       const reading = readings.get(scope);
-      if (reading) widen(reading, need, withGrants);
+      if (!reading) return;
+      widen(reading, need, withGrants);
+      if (reached.has(reading)) return;
+      reached.add(reading);
+      if (reading.cloud === "aws") addFallback(reading, aws.connections.get(scope));
+      else addFallback(reading, gcpConnection(spec, provider));
     };
     const wantAll = ({ items, claims, resource }: Declaration, withGrants: boolean): void => {
       for (const { identity } of items) want(identity, resource.provider, withGrants);
@@ -103,6 +123,8 @@ export function readingPlan(roots: readonly EvaluatedRoot[], unmanaged: Unmanage
     const google = configuration.blocks.find(({ type }: ResourceBlock): boolean => type.startsWith("google"))?.provider;
     for (const kind of declared.kinds) want(kind, google, spec.selected && unmanaged !== "none");
     for (const { pattern } of declared.blindSpots) want(pattern, google, false);
+    if (unmanaged === "all")
+      for (const scope of aws.connections.keys()) want({ cloud: "aws", scope }, undefined, false);
   }
   for (const reading of readings.values()) if (unmanaged === "all" && reading.cloud === "gcp") readWhole(reading);
   return [...readings.values()].sort((one: Reading, other: Reading): number => compareText(one.scope, other.scope));

@@ -1,10 +1,11 @@
 import { dirname, join, normalize, relative, resolve } from "node:path";
 import type { AwsOverride } from "../../aws/provider.ts";
 import type { GcpOverride } from "../../gcp/provider.ts";
+import { groupBy } from "../../model/collections.ts";
 import { IamDriftError } from "../../model/error.ts";
 import type { Files } from "../../terraform/files.ts";
 import type { Json } from "../../terraform/values/json.ts";
-import type { InputOptions } from "../options.ts";
+import type { InputOptions, LintOptions } from "../options.ts";
 import type { Config, RootConfig } from "../stored/config-file.ts";
 
 /** One root to evaluate. Paths are relative to the working folder. */
@@ -41,14 +42,11 @@ export function hasTerraformFiles(files: Files, directory: string): boolean {
   );
 }
 
-function fromConfig(root: RootConfig, config: FoundConfig, cwd: string): RootSpec {
-  const path = (written: string): string => relative(cwd, resolve(cwd, config.directory, written)) || ".";
+function fromConfig(root: RootConfig, directory: string, cwd: string): RootSpec {
+  const path = (written: string): string => relative(cwd, resolve(cwd, directory, written)) || ".";
   const tfvars = (root.tfvars ?? []).map(path);
-  const isRepeated = config.roots!.some(
-    (other: RootConfig): boolean => other !== root && path(other.dir) === path(root.dir),
-  );
   return {
-    name: isRepeated ? `${path(root.dir)} (${[root.workspace ?? [], tfvars].flat().join(", ")})` : path(root.dir),
+    name: path(root.dir),
     source: "terraform",
     path: path(root.dir),
     tfvars,
@@ -61,8 +59,29 @@ function fromConfig(root: RootConfig, config: FoundConfig, cwd: string): RootSpe
   };
 }
 
-function locateRoot({ directory, plan, tfvars = [] }: InputOptions, files: Files): Pick<RootSpec, "source" | "path"> {
+/** Entries that share a name add to it what tells them apart. */
+function toldApart(specs: readonly RootSpec[], detail: (spec: RootSpec, at: number) => string): readonly RootSpec[] {
+  const byName = groupBy(specs, ({ name }: RootSpec): string => name);
+  return specs.map((spec: RootSpec): RootSpec => {
+    const alike = byName.get(spec.name)!;
+    return alike.length > 1 ? { ...spec, name: `${spec.name} ${detail(spec, alike.indexOf(spec))}` } : spec;
+  });
+}
+
+export function listedRoots(config: FoundConfig | undefined, cwd: string): readonly RootSpec[] {
+  const specs = config?.roots?.map((root: RootConfig): RootSpec => fromConfig(root, config.directory, cwd)) ?? [];
+  const inputs = ({ workspace, tfvars, state }: RootSpec): string =>
+    `(${[workspace ?? [], tfvars, state || []].flat().join(", ")})`;
+  return toldApart(toldApart(specs, inputs), (_spec: RootSpec, at: number): string => `#${at + 1}`);
+}
+
+function locateRoot(
+  { directory, plan, base, tfvars = [] }: LintOptions,
+  files: Files,
+): Pick<RootSpec, "source" | "path"> {
   if (plan !== undefined) return { source: "plan", path: plan };
+  // The change that `base` is compared with may have deleted the root.
+  if (base !== undefined && tfvars.length === 0) return { source: "terraform", path: join(directory ?? ".", ".") };
   if (directory !== undefined && !files.list(directory))
     throw new IamDriftError(
       "file",
@@ -80,19 +99,22 @@ function locateRoot({ directory, plan, tfvars = [] }: InputOptions, files: Files
   );
 }
 
+/** Whether the options give what belongs to one root. */
+export function namesInputs({ tfvars = [], workspace, state, plan }: InputOptions): boolean {
+  return tfvars.length > 0 || workspace !== undefined || typeof state === "string" || plan !== undefined;
+}
+
 /** The config file's roots, unless the options name one. The others then still say what is managed elsewhere. */
 export function rootSpecs(options: InputOptions, config: FoundConfig | undefined, files: Files): readonly RootSpec[] {
   const { directory, tfvars = [], variables = [], workspace, state, plan } = options;
-  const listed =
-    config?.roots?.map((root: RootConfig): RootSpec => fromConfig(root, config, files.absolute("."))) ?? [];
-  const namesInputs = tfvars.length > 0 || workspace !== undefined || typeof state === "string" || plan !== undefined;
+  const listed = listedRoots(config, files.absolute("."));
   const withFlags = (spec: RootSpec): RootSpec => ({ ...spec, variables, state: state ?? spec.state });
   const asContext = (spec: RootSpec): RootSpec => ({
     ...spec,
     state: state === false ? false : spec.state,
     selected: false,
   });
-  if (listed.length > 0 && directory === undefined && !namesInputs) return listed.map(withFlags);
+  if (listed.length > 0 && directory === undefined && !namesInputs(options)) return listed.map(withFlags);
 
   const onlyRoot = listed.length === 1 && plan === undefined && tfvars.length === 0 ? listed[0]!.path : undefined;
   const { source, path } = locateRoot({ ...options, directory: directory ?? onlyRoot }, files);
@@ -100,7 +122,7 @@ export function rootSpecs(options: InputOptions, config: FoundConfig | undefined
   const here = listed.filter((spec: RootSpec): boolean =>
     same(spec.path, source === "plan" ? (directory ?? dirname(path)) : path),
   );
-  if (here.length > 0 && !namesInputs)
+  if (here.length > 0 && !namesInputs(options))
     return listed.map((spec: RootSpec): RootSpec => (here.includes(spec) ? withFlags(spec) : asContext(spec)));
 
   const fits = (spec: RootSpec): boolean =>

@@ -32,10 +32,13 @@ export function noSuchFile(path: string): IamDriftError {
   return new IamDriftError("file", `There is no file ${path}.`, "Check the path; it starts at the working folder.");
 }
 
-async function readConfig(cwd: string, given: string | undefined): Promise<FoundConfig | undefined> {
+export async function readConfig(
+  cwd: string,
+  given: string | undefined,
+  read: (path: string) => string | undefined,
+): Promise<FoundConfig | undefined> {
   const path = given ?? CONFIG_FILE;
-  const text = readText(resolve(cwd, path));
-  if (text === undefined && given !== undefined) throw noSuchFile(given);
+  const text = read(resolve(cwd, path));
   if (text === undefined) return undefined;
   const { parseConfig } = await import("../stored/config-file.ts");
   return { ...parseConfig(path, text), directory: relative(cwd, resolve(cwd, dirname(path))) || "." };
@@ -81,7 +84,8 @@ export async function startRun(options: CheckOptions, reach: "online" | "offline
     throw new IamDriftError("usage", `"${options.account}" is not an AWS account ID.`, "Give 12 digits.");
   }
   const files = diskFiles({ cwd, allowRead: options.allowRead ?? [] });
-  const config = await readConfig(cwd, options.config);
+  const config = await readConfig(cwd, options.config, readText);
+  if (!config && options.config !== undefined) throw noSuchFile(options.config);
   const replayed: Snapshot[] = [];
   for (const path of options.replay ?? []) {
     const snapshot = await loadSnapshot(cwd, path);

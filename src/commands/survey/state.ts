@@ -1,4 +1,4 @@
-import { resolve } from "node:path";
+import { normalize, resolve } from "node:path";
 import { DiagnosticError } from "../../hcl/diagnostic.ts";
 import { ReadFailure } from "../../io/read-failure.ts";
 import { readText } from "../../io/read.ts";
@@ -25,8 +25,18 @@ export interface RootState {
   readonly otherWorkspaces?: (() => Promise<readonly string[]>) | undefined;
 }
 
+/** What tells the uses of one root's folder apart. */
+export interface Environment {
+  readonly workspace: string;
+  readonly tfvars: readonly string[];
+}
+
+export function environmentOf({ spec, root }: LoadedRoot): Environment {
+  return { workspace: root?.workspace ?? "default", tfvars: spec.tfvars.map(normalize) };
+}
+
 /** As a snapshot keeps it. `content` is as much of the state file as the run used. */
-export interface SavedState {
+export interface SavedState extends Environment {
   readonly label: string;
   readonly problem?: Problem | undefined;
   readonly content?: unknown;
@@ -63,6 +73,9 @@ async function fetchStored(run: Run, { backend, directory, workspace }: Root): P
 async function readBackend(run: Run, root: Root): Promise<RootState> {
   if (root.terragrunt)
     return unreadable("Terragrunt decides where this root's state is", PULL.replace("terraform", "terragrunt"));
+  const computed = root.backend?.unresolved ?? [];
+  if (computed.length > 0)
+    return unreadable(`the backend computes its ${someOf(computed)}`, PULL.replace("terraform", "tofu"));
   const stored = await fetchStored(run, root);
   if (!stored) return unreadable(`state in a "${root.backend?.type}" backend cannot be read directly`);
   const otherWorkspaces = (): Promise<readonly string[]> => stored.otherWorkspaces();
@@ -77,12 +90,16 @@ async function readBackend(run: Run, root: Root): Promise<RootState> {
 }
 
 /** State as it was when the snapshot was taken: today's would not match the snapshot's IAM. */
-function replayedState(run: Run, name: string): RootState {
+function replayedState(run: Run, name: string, workspace: string): RootState {
   const saved = run.replayed.flatMap(({ states }: Run["replayed"][number]): SavedState | [] =>
-    Object.hasOwn(states, name) ? states[name]! : [],
+    states[name]?.workspace === workspace ? states[name] : [],
   );
   const best = saved.find(({ problem }: SavedState): boolean => !problem) ?? saved[0];
-  if (!best) return unreadable(`the snapshot does not hold the state of ${name}`);
+  if (!best)
+    return unreadable(
+      `the snapshot holds none for workspace "${workspace}" of ${name}`,
+      "Replay from the folder, and with the workspace, that it was saved with, or save a new one.",
+    );
   const state =
     best.content === undefined
       ? undefined
@@ -94,7 +111,7 @@ async function findState(run: Run, { spec, root }: LoadedRoot): Promise<RootStat
   if (!root) return { label: "in the plan" };
   if (typeof spec.state === "string") return readStateFile(run, spec.state);
   if (spec.state === false || spec.source === "tfvars") return NO_STATE;
-  if (run.replayed.length > 0) return replayedState(run, spec.name);
+  if (run.replayed.length > 0) return replayedState(run, spec.name, root.workspace);
   try {
     return await readBackend(run, root);
   } catch (error) {

@@ -15,7 +15,7 @@ import { openSecrets } from "../stored/sealing.ts";
 import type { Snapshot } from "../stored/snapshot-file.ts";
 import { askAhead, evaluate, type EvaluatedRoot } from "./evaluate.ts";
 import { load, type LoadedRoot } from "./load.ts";
-import { readLive, replayLive } from "./read-live.ts";
+import { readLive, replayLive, unsavedSpots } from "./read-live.ts";
 import { type Reading, readingPlan } from "./reading-plan.ts";
 import type { RootSpec } from "./root-specs.ts";
 import type { Run } from "./run.ts";
@@ -54,12 +54,14 @@ export async function evaluateRoots(run: Run): Promise<readonly EvaluatedRoot[]>
   );
 }
 
-/** A run that has nothing to check must not pass for a clean one. */
-export function requireSomethingToCheck(roots: readonly EvaluatedRoot[]): void {
+export function declaresIam({ configuration: { blocks, gaps, recorded = [] } }: EvaluatedRoot): boolean {
+  return blocks.length + gaps.length + recorded.length > 0;
+}
+
+/** A run that has nothing to check must not pass for a clean one. `hasMore`: it has something beside the roots' IAM. */
+export function requireSomethingToCheck(roots: readonly EvaluatedRoot[], hasMore = false): void {
   const selected = roots.filter(({ spec }: EvaluatedRoot): boolean => spec.selected);
-  const declares = ({ configuration: { blocks, gaps, recorded = [] } }: EvaluatedRoot): boolean =>
-    blocks.length + gaps.length + recorded.length > 0;
-  if (!selected.some(declares)) {
+  if (!hasMore && !selected.some(declaresIam)) {
     const names = selected
       .map(({ spec }: EvaluatedRoot): string => (spec.name === "." ? "this folder" : spec.name))
       .join(", ");
@@ -85,7 +87,7 @@ export function requireSomethingToCheck(roots: readonly EvaluatedRoot[]): void {
 /** Without its state, nothing says what a root's next apply removes. */
 function stateSpots(root: EvaluatedRoot): readonly BlindSpot[] {
   const { problem } = root.state;
-  if (!problem || !root.spec.selected) return [];
+  if (!problem) return [];
   const scopes = readingPlan([root], "none").map(({ cloud, scope }: Reading): Pattern => ({ cloud, scope }));
   const reason = `The state${root.spec.name === "." ? "" : ` of ${root.spec.name}`} was not read: ${problem.reason}`;
   const patterns: readonly Pattern[] = scopes.length > 0 ? scopes : [{ cloud: "aws" }];
@@ -114,13 +116,23 @@ export async function survey(
   const estate = estateOf(roots, scopes);
 
   const others = new Set(roots.flatMap(({ spec }: EvaluatedRoot): string | [] => (spec.selected ? [] : spec.name)));
-  const read = new Set(readings.map(({ scope }: Reading): string => scope));
-  const covers = ({ scope }: Pattern): boolean =>
-    scope === undefined || (others.size > 0 ? read.has(scope) : run.inShard(scope));
-  const blindSpots = [...blindSpotsOf(estate), ...roots.flatMap(stateSpots)].filter(({ pattern }: BlindSpot): boolean =>
-    covers(pattern),
+  const read = new Set(readings.flatMap(({ cloud, scope }: Reading): string[] => [cloud, scope]));
+  const inShard = ({ scope }: Pattern): boolean => scope === undefined || run.inShard(scope);
+  // What another root leaves unknown, or nobody declares, matters only where the selected ones reach.
+  const inReach = (pattern: Pattern): boolean =>
+    inShard(pattern) && (others.size === 0 || read.has(pattern.scope ?? pattern.cloud));
+  const own = new Set(
+    roots.flatMap((root: EvaluatedRoot): readonly BlindSpot[] =>
+      root.spec.selected ? [...root.declared.blindSpots, ...stateSpots(root)] : [],
+    ),
+  );
+  const unsaved = replayed.length > 0 && !wanted && unmanaged !== "none" ? unsavedSpots(estate, readings) : [];
+  const blindSpots = [...new Set([...blindSpotsOf(estate), ...unsaved, ...own])].filter((spot: BlindSpot): boolean =>
+    (own.has(spot) ? inShard : inReach)(spot.pattern),
   );
   const isSelected: Survey["isSelected"] = ({ pattern, roots: owners }: Pick<Traced, "pattern" | "roots">): boolean =>
-    covers(pattern) && (owners.length === 0 || owners.some((name: string): boolean => !others.has(name)));
+    owners.length === 0
+      ? inReach(pattern)
+      : inShard(pattern) && owners.some((name: string): boolean => !others.has(name));
   return { run, roots, readings, estate, replayed, blindSpots, isSelected };
 }

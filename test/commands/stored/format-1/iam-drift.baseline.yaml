@@ -3,7 +3,8 @@
 formatVersion: 1
 accepted:
   - id: c755dd5fd100d789
-    pin: 7c4cf221e6e3f1ad
+    pin: 3503a7f934fd222b
+    severity: medium
     finding: user legacy exists, but nothing declares it
     reason: Predates Terraform
     expires: 2999-12-31

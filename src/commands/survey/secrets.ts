@@ -1,0 +1,27 @@
+import { addSecret } from "../../model/secrets.ts";
+import { attributeOf, elementsOf } from "../../model/text.ts";
+import type { ResourceBlock } from "../../terraform/configuration.ts";
+import type { ProviderConfiguration } from "../../terraform/schema.ts";
+import type { Value } from "../../terraform/value.ts";
+import type { EvaluatedRoot } from "./evaluate.ts";
+
+/** The settings that a failed sign-in names, or the caller's identity. */
+function namedSettings(provider: ProviderConfiguration): readonly Value[] {
+  if (provider.type.startsWith("google")) return [provider.argument("impersonate_service_account")];
+  if (provider.type !== "aws") return [];
+  const ofRole = (block: Value): Value[] => [attributeOf(block, "role_arn"), attributeOf(block, "session_name")];
+  return [provider.argument("profile"), ...elementsOf(provider.argument("assume_role")).flatMap(ofRole)];
+}
+
+/** The names that no output may show. */
+export function secretNames(roots: readonly EvaluatedRoot[]): ReadonlySet<string> {
+  const secrets = new Set<string>();
+  for (const { declared, configuration } of roots) {
+    for (const secret of declared.secrets) secrets.add(secret);
+    const { blocks, providers } = configuration;
+    const used = new Set(blocks.map(({ provider }: ResourceBlock): ProviderConfiguration => provider));
+    for (const value of [...(used.size > 0 ? used : providers)].flatMap(namedSettings))
+      if (value.sensitive && value.kind === "string") addSecret(secrets, value.value);
+  }
+  return secrets;
+}
