@@ -2,7 +2,7 @@ import type { Estate } from "../audit/estate.ts";
 import { locate } from "../hcl/source.ts";
 import type { HeldBack } from "../model/adoption.ts";
 import type { Declaration, DeclaredRoot } from "../model/declaration.ts";
-import type { Identity } from "../model/item.ts";
+import { type Identity, isGrant, keyOf } from "../model/item.ts";
 import { conceal, itemLabel, someOf } from "../model/wording.ts";
 import type { Configuration } from "../terraform/configuration.ts";
 import type { Presence } from "./presence.ts";
@@ -22,6 +22,14 @@ export function heldBack({ address, resource }: Declaration, reason: string, rem
 /** The first few, in words, without their sensitive parts. */
 export function labelsOf(identities: readonly Identity[], { secrets }: Estate): string {
   return someOf(identities.map((identity: Identity): string => itemLabel(conceal(identity, secrets))));
+}
+
+/** The keys of a grant's holder, and of the objects that it is made on. */
+export function partiesTo(item: Identity, estate: Estate): readonly string[] {
+  if (!isGrant(item)) return [];
+  const rules = estate.rulesFor(item);
+  const holder = rules.holderOf(item);
+  return (holder ? [holder, ...rules.hostsOf(item)] : rules.hostsOf(item)).map(keyOf);
 }
 
 export function stateCommand(verb: "mv" | "rm", ...addresses: readonly string[]): string {

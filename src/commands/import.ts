@@ -16,13 +16,24 @@ import { plural, someOf } from "../model/wording.ts";
 import type { Configuration, DeclaredImport, ResourceInstance } from "../terraform/configuration.ts";
 import { type Changes, overlay, save, withBlocks, withRevision } from "./import/files.ts";
 import { type Reach, reachOf } from "./import/reach.ts";
-import { existingMoves, requireOneRoot, requireStates, type Sharing, sharingOf } from "./import/surroundings.ts";
+import {
+  existingMoves,
+  requireOneRoot,
+  requireStates,
+  type Sharing,
+  sharingOf,
+  unknownInPlan,
+} from "./import/surroundings.ts";
 import type { ImportOptions } from "./options.ts";
 import { evaluate, type EvaluatedRoot, reduce } from "./survey/evaluate.ts";
 import { load } from "./survey/load.ts";
 import { outcomeOf } from "./survey/outcome.ts";
 import { type Run, startRun } from "./survey/run.ts";
 import { estateOf, evaluateRoots, requireSomethingToCheck, survey, type Survey } from "./survey/survey.ts";
+
+interface Evaluated extends Subject {
+  readonly evaluated: EvaluatedRoot;
+}
 
 /** One root, and what is read around it. */
 interface Work {
@@ -37,21 +48,31 @@ function evaluateWith(run: Run, { spec, state }: EvaluatedRoot, changes: Changes
   return evaluate(run, load(run, { ...spec, source: "terraform" }, overlay(run.files, changes)), state);
 }
 
-function subjectOf({ survey: { roots, estate: surveyed }, root: original }: Work, root: EvaluatedRoot): Subject {
+function subjectOf({ survey: { roots, estate: surveyed }, root: original }: Work, root: EvaluatedRoot): Evaluated {
   const revised = roots.map((other: EvaluatedRoot): EvaluatedRoot => (other === original ? root : other));
   const estate = root === original ? surveyed : estateOf(revised, surveyed.scopes);
-  return { root: root.declared, configuration: root.configuration, estate, presence: new Presence(estate) };
+  return {
+    root: root.declared,
+    configuration: root.configuration,
+    estate,
+    presence: new Presence(estate),
+    evaluated: root,
+  };
 }
 
-function blocksFor(work: Work, subject: Subject): BlockPlan {
-  const { root, sharing } = work;
-  const limits = { existing: existingMoves(root), otherWorkspaces: sharing.otherWorkspaces };
+function blocksFor(work: Work, subject: Evaluated): BlockPlan {
+  const { evaluated: root } = subject;
+  const limits = {
+    ...work.sharing,
+    existing: existingMoves(root),
+    unknownInPlan: unknownInPlan(work.survey.run, root),
+  };
   return planBlocks(subject, limits, (configuration: Configuration): Subject =>
     subjectOf(work, reduce({ ...root, configuration })),
   );
 }
 
-async function adoptInto(work: Work, globs: readonly string[], { providerOf }: Reach): Promise<Adoption> {
+async function adoptInto(work: Work, globs: readonly string[], { providerOf }: Reach): Promise<Adoption<Evaluated>> {
   const { root, changes, sharing } = work;
   const { run } = work.survey;
   const { adopt } = await import("../adopt/declare/adopt.ts");
@@ -66,7 +87,7 @@ async function adoptInto(work: Work, globs: readonly string[], { providerOf }: R
     root: root.loaded.root!,
     types: root.types,
     providerOf,
-    async evaluate(revision: Revision): Promise<Subject | undefined> {
+    async evaluate(revision: Revision): Promise<Evaluated | undefined> {
       try {
         return subjectOf(
           work,

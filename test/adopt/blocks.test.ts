@@ -109,6 +109,28 @@ describe("imports", () => {
     expect(await run(site)).toMatchObject({ imports: [], heldBack: [{ what: "aws_iam_policy.p" }], complete: false });
   });
 
+  test("a grant on an object that is held back is held back too, as the plan would not know its ARN", async () => {
+    const site = await workspace({
+      "main.tf": hcl`
+        resource "aws_iam_policy" "p" {
+          name   = "p"
+          policy = "{}"
+        }
+        resource "aws_iam_user_policy_attachment" "a" {
+          user       = "ana"
+          policy_arn = aws_iam_policy.p.arn
+        }`,
+    });
+    site.account.policy("p", { description: "By hand" });
+    site.account.user("ana", { policies: [site.account.arn("policy", "p")] });
+    const { imports, heldBack } = await run(site);
+    expect(imports).toEqual([]);
+    expect(heldBack.map(({ remedy }) => remedy)).toEqual([
+      'Declare description = "By hand".',
+      "Settle that one, and run this again.",
+    ]);
+  });
+
   test("a failed read imports nothing and forecasts no additions", async () => {
     const site = await withUsers({ "main.tf": users("u", "for_each", "ana") }, "ana");
     site.aws.fault = ({ action }) => (action === "GetCallerIdentity" ? undefined : "deny");

@@ -22,6 +22,24 @@ test("what would be replaced or revoked is held back, and the rest plans as fore
         name   = "described"
         policy = ${DOCUMENT}
       }
+      resource "aws_iam_role_policy_attachment" "dependent" {
+        role       = "holder"
+        policy_arn = aws_iam_policy.described.arn
+      }
+      resource "google_storage_bucket" "logs" {
+        name     = "logs"
+        location = "EU"
+      }
+      resource "google_storage_bucket_iam_member" "by_id" {
+        bucket = google_storage_bucket.logs.id
+        role   = "roles/by_id"
+        member = "user:ana@example.com"
+      }
+      resource "google_storage_bucket_iam_member" "by_name" {
+        bucket = google_storage_bucket.logs.name
+        role   = "roles/by_name"
+        member = "user:ana@example.com"
+      }
       resource "aws_iam_policy" "overlooked" {
         name   = "overlooked"
         policy = ${DOCUMENT}
@@ -79,7 +97,7 @@ test("what would be replaced or revoked is held back, and the rest plans as fore
   });
   const { aws, cloud } = site;
   const tags = { Owner: "iam" };
-  await aws.policy("described", { description: "By hand", tags });
+  await aws.role("holder", { policies: [await aws.policy("described", { description: "By hand", tags })] });
   await aws.policy("overlooked", { description: "By hand", path: "/old/", tags });
   await aws.role("owner", { policies: [awsManaged("ReadOnlyAccess")], tags });
   await aws.role("lister", { policies: [awsManaged("ReadOnlyAccess")], inline: { read: allow("s3:GetObject") }, tags });
@@ -88,6 +106,7 @@ test("what would be replaced or revoked is held back, and the rest plans as fore
   await aws.user("stray", { tags: { ...tags, Seen: "today", Team: "x" } });
   const [project, ana] = [`projects/${PROJECT}`, "user:ana@example.com"];
   cloud.serviceAccount("numbered");
+  for (const role of ["by_id", "by_name"]) cloud.grant("b/logs", `roles/${role}`, ana);
   cloud.grant(cloud.folder("123"), "roles/bare", ana);
   for (const role of ["number", "prefixed", "plain"]) cloud.grant(project, `roles/${role}`, ana);
   for (const role of ["narrow", "frozen"]) cloud.grant(project, `roles/${role}`, [ana, "user:bo@example.com"]);
@@ -99,6 +118,8 @@ test("what would be replaced or revoked is held back, and the rest plans as fore
   expect(report.code).toBe(3);
   expect(report.heldBack.map(({ what }) => what.split(".")[1]).sort()).toEqual([
     "bare",
+    "by_id",
+    "dependent",
     "described",
     "narrow",
     "numbered",
@@ -106,8 +127,9 @@ test("what would be replaced or revoked is held back, and the rest plans as fore
     "spaced",
     "twice",
   ]);
-  expectForecast(report, await site.plan());
-  expect(report.forecast).toMatchObject({ import: 10, change: 1, destroy: 0 });
+  const { resource_changes: changes = [], ...plan } = await site.plan();
+  expectForecast(report, { ...plan, resource_changes: changes.filter(({ type }) => type !== "google_storage_bucket") });
+  expect(report.forecast).toMatchObject({ import: 11, change: 1, destroy: 0 });
 }, 300_000);
 
 test("the forecast holds where objects were deleted by hand, or are revoked, renamed or replaced on purpose", async () => {

@@ -59,6 +59,11 @@ const SENSITIVE_ID: Refusal = [
   "Import it with `terraform import`, which keeps the ID out of your files.",
 ];
 
+const UNKNOWN_IN_PLAN: Refusal = [
+  "it uses a computed attribute of a resource that is not in state, so the plan would replace it",
+  "Import that resource and apply first, or refer to its `name` or `project_id`.",
+];
+
 function idOf(declaration: Configured, subject: Subject): string | Refusal {
   const { estate, presence } = subject;
   const { type, resource, items } = declaration;
@@ -115,6 +120,7 @@ export function planImports(
   subject: Subject,
   matched: ReadonlySet<string>,
   forgotten: (recorded: Recorded) => boolean,
+  unknownInPlan: ReadonlySet<string>,
 ): Imports {
   const { root, presence } = subject;
   const result = { imports: [] as Import[], heldBack: [] as HeldBack[] };
@@ -137,6 +143,7 @@ export function planImports(
     else if (same.length > 1 && isSole(declaration)) refuse(rivalry(declaration, same));
     else if (same[0] !== declaration) repeated.push(address);
     else if (!type.importing) unimportable.push(type.name);
+    else if (unknownInPlan.has(address)) refuse(UNKNOWN_IN_PLAN);
     else {
       const id = idOf(declaration, subject);
       if (typeof id === "string") result.imports.push({ to: address, id });

@@ -4,11 +4,11 @@ import { type NextApply, nextApply, objectOf } from "../../audit/next-apply.ts";
 import { quote } from "../../hcl/print.ts";
 import type { Blocks, HeldBack, Import, Move } from "../../model/adoption.ts";
 import type { Configured, DeclaredItem, Recorded } from "../../model/declaration.ts";
-import type { Item } from "../../model/item.ts";
+import type { Grant, Item } from "../../model/item.ts";
 import { SENSITIVE } from "../../model/wording.ts";
 import type { Configuration, DeclaredImport, RecordedInstance } from "../../terraform/configuration.ts";
 import { stringValue, type Value } from "../../terraform/value.ts";
-import { heldBack, labelsOf, type Subject } from "../subject.ts";
+import { heldBack, labelsOf, partiesTo, type Subject } from "../subject.ts";
 import { planImports } from "./imports.ts";
 import { type MoveLimits, planMoves } from "./moves.ts";
 import { planRemovals } from "./removals.ts";
@@ -20,6 +20,11 @@ export interface BlockPlan {
   /** The root with the blocks in place, and what applying it takes away. */
   readonly after: Subject;
   readonly next: NextApply;
+}
+
+export interface Limits extends MoveLimits {
+  /** The instances whose names the plan will not know, and which it would therefore replace. */
+  readonly unknownInPlan: ReadonlySet<string>;
 }
 
 /** The configuration as Terraform would see it with these blocks. No state is taken for an empty one. */
@@ -46,8 +51,22 @@ function liveArgument({ attribute, live, expected }: AttributeDifference): strin
   return `${attribute} = ${expected?.sensitive ? SENSITIVE : quote(live)}`;
 }
 
+/** An object that is to be created, or replaced, has no ID or ARN in the plan, so a grant that names it is replaced too. */
+function awaitedBy(declaration: Configured, { estate, presence }: Subject, { losses }: NextApply): string | undefined {
+  const isNew = ({ by }: DeclaredItem): boolean =>
+    by.root === declaration.root && "standing" in by && by.standing === "new";
+  for (const key of presence
+    .grants(declaration)
+    .flatMap((grant: Grant): readonly string[] => partiesTo(grant, estate))) {
+    const pending = estate.declared.get(key)?.find((item: DeclaredItem): boolean => isNew(item) || losses.has(key));
+    if (pending && pending.by !== declaration) return pending.by.address;
+  }
+  return undefined;
+}
+
 /** Why the apply that follows an import would take something away. */
-function harmOf(declaration: Configured, { estate, presence }: Subject, { losses }: NextApply): HeldBack | undefined {
+function harmOf(declaration: Configured, subject: Subject, next: NextApply): HeldBack | undefined {
+  const { estate, presence } = subject;
   const object = presence.object(declaration);
   const forcing = object ? differencesOf(objectOf(declaration)!, object).filter(forcesReplacement) : [];
   if (forcing.length > 0) {
@@ -67,7 +86,14 @@ function harmOf(declaration: Configured, { estate, presence }: Subject, { losses
       `Before you apply, list that too${additiveType ? `, or use ${additiveType}` : ""}. If it should go, revoke it first.`,
     );
   }
-  const lost = declaration.items.flatMap(({ key }: DeclaredItem): Item | [] => losses.get(key)?.item ?? []);
+  const awaited = object ? undefined : awaitedBy(declaration, subject, next);
+  if (awaited)
+    return heldBack(
+      declaration,
+      `it depends on ${awaited}, which the plan would create anew`,
+      "Settle that one, and run this again.",
+    );
+  const lost = declaration.items.flatMap(({ key }: DeclaredItem): Item | [] => next.losses.get(key)?.item ?? []);
   if (lost.length === 0) return undefined;
   return heldBack(
     declaration,
@@ -79,7 +105,7 @@ function harmOf(declaration: Configured, { estate, presence }: Subject, { losses
 /** Plans the blocks, tries them on the root, and withdraws each import that would cost someone access. */
 export function planBlocks(
   subject: Subject,
-  limits: MoveLimits,
+  limits: Limits,
   declare: (configuration: Configuration) => Subject,
 ): BlockPlan {
   const moved = planMoves(subject, limits);
@@ -87,7 +113,7 @@ export function planBlocks(
   const removals = new Set(removed.removals);
   const isForgotten = ({ address, resource }: Recorded): boolean =>
     resource.fate === "forgotten" || (!moved.matched.has(address) && removals.has(withoutKeys(address)));
-  const imported = planImports(subject, moved.matched, isForgotten);
+  const imported = planImports(subject, moved.matched, isForgotten, limits.unknownInPlan);
   let held = [...moved.heldBack, ...removed.heldBack, ...imported.heldBack];
 
   for (let { imports } = imported; ;) {

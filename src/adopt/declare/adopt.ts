@@ -23,7 +23,7 @@ export interface Revision {
   readonly blocks: readonly string[];
 }
 
-export interface AdoptionRequest {
+export interface AdoptionRequest<S extends Subject = Subject> {
   readonly globs: readonly string[];
   /** The config file's globs for what something else owns. */
   readonly ignored: readonly string[];
@@ -36,12 +36,12 @@ export interface AdoptionRequest {
   /** Who else applies this folder: nobody, other workspaces, or a root that nothing in the code tells from this one. */
   readonly sharedWith: "nobody" | "workspaces" | "twin";
   /** Undefined if the revised root no longer loads. */
-  evaluate(revision: Revision): Promise<Subject | undefined>;
+  evaluate(revision: Revision): Promise<S | undefined>;
 }
 
-export interface Adoption {
+export interface Adoption<S extends Subject> {
   readonly revision: Revision;
-  readonly after: Subject;
+  readonly after: S;
   readonly adopted: readonly Adopted[];
   readonly heldBack: readonly HeldBack[];
   readonly notes: readonly string[];
@@ -67,7 +67,11 @@ function takenNames({ root }: Subject, { tree: { declarations } }: Root): (addre
 }
 
 /** Declares what matches: in the user's own maps where that is exact, and otherwise in new resources. */
-export async function adopt(before: Subject, next: NextApply, request: AdoptionRequest): Promise<Adoption> {
+export async function adopt<S extends Subject>(
+  before: S,
+  next: NextApply,
+  request: AdoptionRequest<S>,
+): Promise<Adoption<S>> {
   const { root, types, sharedWith } = request;
   const choice = choose(before.estate, next, request.globs, request.ignored);
   const items = choice.items.flatMap((item: Item): Spelled | [] => spell(item, request));
@@ -76,14 +80,13 @@ export async function adopt(before: Subject, next: NextApply, request: AdoptionR
     items,
     driversOf(root.tree, sources.byName, types),
     before,
-    (entries: readonly NamedAddition[]): Promise<Subject | undefined> =>
-      request.evaluate({ additions: entries, blocks: [] }),
+    (entries: readonly NamedAddition[]): Promise<S | undefined> => request.evaluate({ additions: entries, blocks: [] }),
   );
 
   const isDeclaredIn = ({ estate }: Subject, item: Item): boolean => estate.declared.has(keyOf(item));
   let rest =
     sharedWith === "twin" ? [] : items.filter(({ item }: Spelled): boolean => !isDeclaredIn(placed.after, item));
-  let [after, blocks]: [Subject, readonly string[]] = [placed.after, []];
+  let [after, blocks]: [S, readonly string[]] = [placed.after, []];
   while (rest.length > 0) {
     const code = newResources(rest, takenNames(before, root), sharedWith === "workspaces" ? root.workspace : undefined);
     const revised = await request.evaluate({ additions, blocks: code });

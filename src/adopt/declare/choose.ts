@@ -2,9 +2,10 @@ import type { Estate } from "../../audit/estate.ts";
 import type { NextApply } from "../../audit/next-apply.ts";
 import { quote } from "../../hcl/print.ts";
 import type { HeldBack } from "../../model/adoption.ts";
-import { isGrant, type Item, keyOf, type ObjectIdentity } from "../../model/item.ts";
+import { isGrant, type Item, keyOf } from "../../model/item.ts";
 import { nameMatcher } from "../../model/name-glob.ts";
 import { conceal, itemLabel, SENSITIVE, someOf } from "../../model/wording.ts";
+import { partiesTo } from "../subject.ts";
 
 export interface Choice {
   /** Objects first. */
@@ -15,12 +16,6 @@ export interface Choice {
 
 export function notAdopted(item: Item, { secrets }: Estate, reason: string, remedy: string): HeldBack {
   return { what: itemLabel(conceal(item, secrets)), reason, remedy };
-}
-
-function partiesTo(item: Item, estate: Estate): readonly string[] {
-  if (!isGrant(item)) return [];
-  const rules = estate.rulesFor(item);
-  return [rules.holderOf(item) ?? [], rules.hostsOf(item)].flat().map((party: ObjectIdentity): string => keyOf(party));
 }
 
 function objectTo(

@@ -13,11 +13,11 @@ import type { Instances, Slot, Source } from "./terms.ts";
 import { misdeclared, sideEffects } from "./verify.ts";
 
 /** The root with these entries added. Undefined if it no longer loads. */
-export type Trial = (additions: readonly NamedAddition[]) => Promise<Subject | undefined>;
+export type Trial<S> = (additions: readonly NamedAddition[]) => Promise<S | undefined>;
 
-export interface Placed {
+export interface Placed<S> {
   readonly additions: readonly NamedAddition[];
-  readonly after: Subject;
+  readonly after: S;
   /** The sources that would have taken an item, had they been editable. */
   readonly passedOver: ReadonlySet<Source>;
 }
@@ -29,9 +29,12 @@ interface Proposal {
   readonly name: string;
 }
 
-interface Accepted extends Pick<Placed, "additions" | "after"> {
+interface Accepted<S> extends Pick<Placed<S>, "additions" | "after"> {
   readonly proposals: readonly Proposal[];
 }
+
+/** On failure, a test for the proposals that are to blame. */
+type Verdict<S> = Accepted<S> | ((proposal: Proposal) => boolean);
 
 /** Each costs an evaluation of the root, for all items together. */
 const BLOCKS_TRIED = 5;
@@ -79,11 +82,11 @@ function proposalsFor(
 }
 
 /** Tries a whole batch at once, and narrows it down only where it fails. */
-async function accept(
-  accepted: Accepted,
+async function accept<S>(
+  accepted: Accepted<S>,
   batch: readonly Proposal[],
-  verify: (proposals: readonly Proposal[]) => Promise<Accepted | ((proposal: Proposal) => boolean)>,
-): Promise<Accepted> {
+  verify: (proposals: readonly Proposal[]) => Promise<Verdict<S>>,
+): Promise<Accepted<S>> {
   if (batch.length === 0) return accepted;
   const verdict = await verify([...accepted.proposals, ...batch]);
   if (typeof verdict !== "function") return verdict;
@@ -96,15 +99,14 @@ async function accept(
 }
 
 /** Adds entries to the user's own maps, and keeps those that declare exactly what is live and move nothing else. */
-export async function placeInMaps(
+export async function placeInMaps<S extends Subject>(
   items: readonly Spelled[],
   drivers: readonly Driver[],
-  before: Subject,
-  trial: Trial,
-): Promise<Placed> {
+  before: S,
+  trial: Trial<S>,
+): Promise<Placed<S>> {
   const wanted = new Map(items.map(({ item }: Spelled): [string, Item] => [keyOf(item), item]));
-  /** On failure, it tells the proposals that are to blame. */
-  const verify = async (proposals: readonly Proposal[]): Promise<Accepted | ((proposal: Proposal) => boolean)> => {
+  const verify = async (proposals: readonly Proposal[]): Promise<Verdict<S>> => {
     const additions = additionsFor(
       proposals.map(({ solution, name }: Proposal): [Solution, string] => [solution, name]),
     );
@@ -123,7 +125,7 @@ export async function placeInMaps(
 
   const passedOver = new Set<Source>();
   const candidates = proposalsFor(items, drivers, before, passedOver);
-  let accepted: Accepted = { proposals: [], additions: [], after: before };
+  let accepted: Accepted<S> = { proposals: [], additions: [], after: before };
   for (let round = 0; round < BLOCKS_TRIED; round++) {
     const { declared } = accepted.after.estate;
     const batch = candidates.flatMap((proposals: Proposal[]): Proposal | [] => {

@@ -1,13 +1,15 @@
 import type { AdoptionRequest } from "../../adopt/declare/adopt.ts";
+import { isSettled } from "../../audit/next-apply.ts";
 import { ReadFailure, settle } from "../../io/read-failure.ts";
 import type { Move } from "../../model/adoption.ts";
 import { distinct } from "../../model/collections.ts";
+import type { Configured } from "../../model/declaration.ts";
 import { IamDriftError } from "../../model/error.ts";
 import type { SourceFile } from "../../hcl/source.ts";
 import { formatAddress, modulePrefix, type Target } from "../../terraform/address.ts";
 import type { Declarations } from "../../terraform/load/declarations.ts";
 import type { VariableFile } from "../../terraform/root.ts";
-import type { EvaluatedRoot } from "../survey/evaluate.ts";
+import { configure, type EvaluatedRoot, reduce } from "../survey/evaluate.ts";
 import type { RootSpec } from "../survey/root-specs.ts";
 import type { Run } from "../survey/run.ts";
 
@@ -79,6 +81,18 @@ export async function sharingOf(
   const mayEdit = (path: string): boolean =>
     !foreign.has(files.absolute(path)) && (sharedWith === "nobody" || given.has(files.absolute(path)));
   return { otherWorkspaces, sharedWith, mayEdit };
+}
+
+/** The instances that name something by an attribute, such as a bucket's `id`, which the plan will not know yet. */
+export function unknownInPlan(run: Run, { loaded, state, configuration, types }: EvaluatedRoot): ReadonlySet<string> {
+  const used = [...configuration.declaredTypes];
+  // Only Google's targets have attributes that are worked out though their resources are not audited.
+  if (!loaded.root || !used.some((type: string): boolean => type.startsWith("google_") && !types.has(type)))
+    return new Set();
+  const { configured } = reduce(configure(run, loaded, state, true)).declared;
+  return new Set(
+    configured.flatMap((instance: Configured): string | [] => (isSettled(instance) ? [] : instance.address)),
+  );
 }
 
 export function existingMoves({ loaded }: EvaluatedRoot): readonly Move[] {

@@ -79,10 +79,16 @@ function reachOf(configuration: Configuration, aws: RootAwsFacts): RootContext["
   };
 }
 
-/** A root's instances, with the facts that are at hand. Their arguments are evaluated as they are read. */
-export function configure(run: Run, loaded: LoadedRoot, state: RootState): ConfiguredRoot {
+/**
+ * A root's instances, with the facts that are at hand. Their arguments are evaluated as they are read. With `asPlanned`,
+ * only state knows the computed attributes of resources that are not audited, as in a plan.
+ */
+export function configure(run: Run, loaded: LoadedRoot, state: RootState, asPlanned: boolean = false): ConfiguredRoot {
   const { spec, root } = loaded;
-  const { aws, catalogs, types, schemas } = vocabularyOf(run, spec);
+  const { aws, catalogs, types, schemas: all } = vocabularyOf(run, spec);
+  const schemas = asPlanned
+    ? { ...all, resource: (type: string): ResourceSchema | undefined => types.get(type)?.schema }
+    : all;
   const configuration = reporting(spec.name, (): Configuration =>
     root
       ? evaluateRoot(root, { schemas, state: state.state, values: spec.values })
