@@ -57,7 +57,11 @@ function readBlockBody(scanner: Scanner): Body {
 
 function readItem(scanner: Scanner, body: OpenBody): void {
   const start = scanner.start();
-  const name = scanner.name("the name of an argument or block", "A name has no quotes. Check the braces above, too.");
+  const remedy =
+    start === 0 && scanner.sees("{")
+      ? "If this is JSON, end the file's name in .json."
+      : "A name has no quotes. Check the braces above, too.";
+  const name = scanner.name("the name of an argument or block", remedy);
   const nameRange = scanner.rangeFrom(start);
   if (scanner.accept("=")) {
     const value = readExpression(scanner);

@@ -143,6 +143,8 @@ export class Scanner {
     if (/['`‘’“”]/.test(next))
       return this.problem(`Expected ${expected}`, 'Write text in straight double quotes: "…".');
     if (next === ";") return this.problem(`Expected ${expected}`, "Remove the semicolon; a line break separates.");
+    if (next === "\r")
+      return this.problem(`Expected ${expected}, not a lone CR`, "Save the file with LF or CRLF line endings.");
     if (/[^\S \t\n]|\p{Cf}/u.test(next)) {
       const code = next.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0");
       return this.problem(`Expected ${expected}, not the invisible character U+${code}`, "Retype the space here.");

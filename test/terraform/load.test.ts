@@ -186,3 +186,18 @@ describe("secrets", () => {
     expect(excerpts).toContain('open = "shown"');
   });
 });
+
+test.each([
+  ["a = 1\rb = 2\r", "LF or CRLF"],
+  ['{"a": 1}', "If this is JSON"],
+])("the variables file %j is refused with its cause", (text, remedy) => {
+  expect(refusalOf(() => load({ "main.tf": 'variable "a" {}', "terraform.tfvars": text }))).toContain(remedy);
+});
+
+test("a mapping need not repeat the token in a module's source", () => {
+  const tree = {
+    "main.tf": 'module "m" { source = "git::https://ci:token@example.com/iam.git//users?ref=v1" }',
+    "iam/users/main.tf": 'resource "x_user" "u" {}',
+  };
+  expect([...load(tree, { modules: { "git::https://example.com/iam.git": "iam" } }).declaredTypes]).toEqual(["x_user"]);
+});

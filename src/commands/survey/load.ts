@@ -21,7 +21,12 @@ export function reporting<T>(name: string, step: () => T): T {
     return step();
   } catch (error) {
     if (error instanceof DiagnosticError)
-      throw new IamDriftError("configuration", `Cannot evaluate ${name}.`, undefined, error.diagnostics);
+      throw new IamDriftError(
+        "configuration",
+        `Cannot evaluate ${name === "." ? "this folder" : name}.`,
+        undefined,
+        error.diagnostics,
+      );
     if (error instanceof LimitError)
       throw new IamDriftError("configuration", `Cannot evaluate ${name}: ${error.message}`);
     throw error;

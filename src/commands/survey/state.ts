@@ -53,6 +53,11 @@ const unreadable = (reason: string, remedy: string = PULL): RootState => ({
 export function readStateFile(run: Run, path: string): RootState {
   const text = readText(resolve(run.cwd, path));
   if (text === undefined) throw noSuchFile(path);
+  // A `terraform state pull` that fails leaves such a file, which must not pass for a root that manages nothing.
+  if (text === "") {
+    const remedy = "Pull the state again. If the root has none yet, give --no-state.";
+    throw new IamDriftError("configuration", `The state file ${path} is empty.`, remedy);
+  }
   return { label: path, state: reporting(path, (): State => parseState(text, path)) };
 }
 

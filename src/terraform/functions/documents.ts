@@ -2,7 +2,7 @@ import { lineStartsOf, type Range, type SourceFile, textOf } from "../../hcl/sou
 import { ANY, type AttributeType, STRING } from "../type.ts";
 import type { Value } from "../value.ts";
 import { encodeJson, parseJson } from "../values/json.ts";
-import { checkDocumentSize } from "../values/limits.ts";
+import { checkDocumentSize, MAX_PLACED_PARTS } from "../values/limits.ts";
 import {
   anythingOrNull,
   type Call,
@@ -63,7 +63,7 @@ function decodeCsv(written: string, call: Call): Value {
   const attributes = new Map(header.map((name: string): [string, AttributeType] => [name, { type: STRING }]));
   if (attributes.size < header.length) fail("Two columns of the CSV have the same name");
   const file = sourceFileOf(call);
-  const places = file && placesOf(all, file);
+  const places = file && placesOf(all.slice(0, MAX_PLACED_PARTS), file);
   const row = (record: readonly string[], index: number): Value => {
     const origin = places?.[index + 1] ?? call.inputs[0]!.origin;
     const entries = new Map<string, Value>();

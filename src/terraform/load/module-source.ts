@@ -22,7 +22,7 @@ export function mappedFolder(mapping: ModuleMapping, source: string): string | f
   const [, repository = unversioned, subfolder = ""] = /^(.*?[^:])\/\/(.*)$/s.exec(unversioned) ?? [];
   for (const key of [source, unversioned, printableSource(source)])
     if (Object.hasOwn(mapping, key)) return mapping[key];
-  for (const key of [repository + source.slice(unversioned.length), repository]) {
+  for (const key of [repository + source.slice(unversioned.length), repository, printableSource(repository)]) {
     const folder = Object.hasOwn(mapping, key) ? mapping[key] : undefined;
     if (folder !== undefined) return folder && join(folder, subfolder);
   }

@@ -11,7 +11,7 @@ import {
   ValueError,
 } from "../value.ts";
 import { sortedKeys } from "./compare.ts";
-import { checkDocumentSize, checkStringLength, checkValueDepth } from "./limits.ts";
+import { checkDocumentSize, checkStringLength, checkValueDepth, MAX_PLACED_PARTS } from "./limits.ts";
 import { checkWalkable, withOrigin } from "./marks.ts";
 import { approximate, formatNumber, parseNumber, toNumeric } from "./number.ts";
 
@@ -119,7 +119,7 @@ export function parseJson(text: string, file?: SourceFile): Value {
   function read(first: string, depth: number): Value {
     const start = token.lastIndex - first.length;
     const value = readUnplaced(first, depth);
-    return file ? withOrigin(value, { file, start, end: token.lastIndex }) : value;
+    return file && size <= MAX_PLACED_PARTS ? withOrigin(value, { file, start, end: token.lastIndex }) : value;
   }
 
   function readUnplaced(first: string, depth: number): Value {

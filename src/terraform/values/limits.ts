@@ -11,6 +11,8 @@ export const MAX_NUMBER_DIGITS: number = 1000;
 const MAX_PATTERN_LENGTH: number = 100_000;
 /** Values in one JSON or CSV text, and tokens in a YAML text. Each takes up to a few hundred bytes. */
 const MAX_DOCUMENT_PARTS: number = 1_000_000;
+/** So many values of one JSON or CSV text keep their lines. Those of a far larger one would not fit in memory. */
+export const MAX_PLACED_PARTS: number = 200_000;
 
 type Check = (actual: number) => void;
 
