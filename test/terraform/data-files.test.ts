@@ -91,3 +91,7 @@ test.each([
 ])("%s of %j says %j", (decoder, roster, message) => {
   expect(messagesOf(decoder, roster)[0]).toContain(message);
 });
+
+test("a CSV with more rows than fit in a small heap is refused", () => {
+  expect(messagesOf("csvdecode", "a\n".repeat(400_000))[0]).toContain("passes the limit of 1,000,000 parts");
+});

@@ -17,10 +17,15 @@ import { loadCsv } from "./libraries.cjs";
 import { decodeYaml } from "./yaml-decode.ts";
 import { encodeYaml } from "./yaml-encode.ts";
 
+/** A row takes as much memory as several cells. */
+const PARTS_OF_A_ROW = 3;
+
 function readRecords(written: string): string[][] {
   const { parse, CsvError } = loadCsv();
   const separators = /[,\n]/g;
-  for (let count = 1; separators.test(written); count++) checkDocumentSize(count);
+  for (let count = 1; separators.test(written);) {
+    checkDocumentSize((count += written[separators.lastIndex - 1] === "\n" ? PARTS_OF_A_ROW : 1));
+  }
   try {
     // Go drops the CR of each CRLF, inside quotes too.
     return parse(written.replace(/\r(?=\n|$)/g, ""), {
