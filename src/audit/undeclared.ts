@@ -36,8 +36,8 @@ function nearDeclared(estate: Estate): (item: Item) => boolean {
   };
 }
 
-const staysManaged = ({ by: { resource } }: DeclaredItem): boolean =>
-  !("fate" in resource && resource.fate === "forgotten");
+const staysManaged = ({ by: { resource }, mayBeOutsider }: DeclaredItem): boolean =>
+  !mayBeOutsider && !("fate" in resource && (resource.fate === "forgotten" || resource.fate === "destroyed"));
 
 export function undeclaredItems(estate: Estate, { losses, renames }: NextApply, scope: UnmanagedScope): Undeclared {
   const undeclared = { reported: [] as Item[], cloudOwned: [] as Item[], outOfScope: [] as Item[] };

@@ -220,3 +220,18 @@ test("owners of different lists are all named, and the sooner one decides when",
     },
   ]);
 });
+
+test("state that lists a role's policy does not prove that an unknown attachment declares it", async () => {
+  const unknown = hcl`
+    data "terraform_remote_state" "x" {}
+    resource "aws_iam_role_policy_attachment" "a" {
+      role       = "app"
+      policy_arn = data.terraform_remote_state.x.outputs.arn
+    }`;
+  const space = await workspace({
+    "main.tf": role("app") + unknown,
+    "terraform.tfstate": stateFile({ "aws_iam_role.app": { name: "app", managed_policy_arns: [QUEUES] } }),
+  });
+  space.account.role("app", { policies: [QUEUES] });
+  expect(await findingsIn(space)).toEqual(["high unmanaged app AmazonSQSFullAccess ?"]);
+});
