@@ -12,12 +12,13 @@ function unasked(): never {
 }
 
 function sectionOf(title: string, { types, dataSources }: Catalog): string {
-  const row = ({ name, declares, owns = "" }: ResourceType): string => `| \`${name}\` | ${declares} | ${owns} |`;
+  const row = ({ name, declares, owns = "", importing }: ResourceType): string =>
+    `| \`${name}\` | ${declares} | ${owns} | ${importing ? `\`${importing.form}\`` : "Cannot be imported"} |`;
   const sources = Object.keys(dataSources).map((name: string): string => `- \`${name}\``);
   return [
     `## ${title}\n`,
-    "| Type | Declares | Owns |",
-    "| --- | --- | --- |",
+    "| Type | Declares | Owns | Import ID |",
+    "| --- | --- | --- | --- |",
     ...types.map(row),
     "\nData sources:\n",
     ...sources,

@@ -3,8 +3,9 @@ import { allow, awsManaged, trusting } from "../../mocks/aws/account.ts";
 import { PROJECT, PROJECT_NUMBER } from "../../mocks/gcp/cloud.ts";
 import type { ImportReport } from "../../src/index.ts";
 import { expectForecast } from "./adoption/forecast.ts";
-import { hcl, lab } from "./lab/index.ts";
+import { ENGINES, hcl, lab } from "./lab/index.ts";
 
+const [READ, AUDIT] = [awsManaged("ReadOnlyAccess"), awsManaged("SecurityAudit")];
 const TRUST = `jsonencode(${JSON.stringify(trusting({ Service: "ec2.amazonaws.com" }))})`;
 const DOCUMENT = `jsonencode(${JSON.stringify(allow("s3:GetObject"))})`;
 
@@ -53,7 +54,7 @@ test("what would be replaced or revoked is held back, and the rest plans as fore
       resource "aws_iam_role" "lister" {
         name                = "lister"
         assume_role_policy  = ${TRUST}
-        managed_policy_arns = ["${awsManaged("ReadOnlyAccess")}"]
+        managed_policy_arns = ["${READ}"]
         inline_policy {
           name   = "read"
           policy = ${DOCUMENT}
@@ -99,8 +100,8 @@ test("what would be replaced or revoked is held back, and the rest plans as fore
   const tags = { Owner: "iam" };
   await aws.role("holder", { policies: [await aws.policy("described", { description: "By hand", tags })] });
   await aws.policy("overlooked", { description: "By hand", path: "/old/", tags });
-  await aws.role("owner", { policies: [awsManaged("ReadOnlyAccess")], tags });
-  await aws.role("lister", { policies: [awsManaged("ReadOnlyAccess")], inline: { read: allow("s3:GetObject") }, tags });
+  await aws.role("owner", { policies: [READ], tags });
+  await aws.role("lister", { policies: [READ], inline: { read: allow("s3:GetObject") }, tags });
   for (const group of ["a", "b"]) await aws.group(group);
   await aws.user("tagged", { groups: ["a", "b"], tags: { ...tags, Seen: "today" } });
   await aws.user("stray", { tags: { ...tags, Seen: "today", Team: "x" } });
@@ -116,7 +117,7 @@ test("what would be replaced or revoked is held back, and the rest plans as fore
 
   const report = await site.json<ImportReport>("import", "--write", "--adopt", "stray");
   expect(report.code).toBe(3);
-  expect(report.heldBack.map(({ what }) => what.split(".")[1]).sort()).toEqual([
+  expect(report.heldBack.map(({ what }) => what.split(".")[1]!).sort()).toEqual([
     "bare",
     "by_id",
     "dependent",
@@ -132,43 +133,56 @@ test("what would be replaced or revoked is held back, and the rest plans as fore
   expect(report.forecast).toMatchObject({ import: 11, change: 1, destroy: 0 });
 }, 300_000);
 
-test("the forecast holds where objects were deleted by hand, or are revoked, renamed or replaced on purpose", async () => {
-  const users = (label: string, loop: string, name: string) =>
-    `resource "aws_iam_user" "${label}" {\n${loop}\nname = ${name}\n}\n`;
-  const role = (label: string, path: string) =>
-    `resource "aws_iam_role" "${label}" {\nname = "job"\npath = "${path}"\nassume_role_policy = ${TRUST}\n}\n`;
-  const groups = (user: string, names: string) =>
-    `resource "aws_iam_user_group_membership" "${user}" {\nuser = "${user}"\ngroups = ${names}\n}\n`;
-  const site = await lab({
-    "main.tf": [
-      users("old", 'for_each = toset(["stays", "deleted", "leaves", "both"])', "each.key"),
-      users("single", "", '"single"'),
-      users("other", "", '"other"'),
-      users("renamed", "", '"before"'),
-      role("old", "/"),
-      groups("drops", '["a", "b"]'),
-      groups("gone", '["a"]'),
-    ].join(""),
-  });
-  for (const group of ["a", "b"]) await site.aws.group(group);
-  for (const user of ["drops", "gone"]) await site.aws.user(user);
-  await site.apply();
-  await site.aws.iam.removeUserFromGroup({ UserName: "gone", GroupName: "a" });
-  for (const UserName of ["deleted", "both", "gone"]) await site.aws.iam.deleteUser({ UserName });
-  site.write({
-    "main.tf": [
-      users("new", 'for_each = toset(["stays", "deleted"])', "each.key"),
-      users("single", "count = 2", '["single", "other"][count.index]'),
-      users("renamed", "", '"after"'),
-      role("new", "/jobs/"),
-      groups("drops", '["a"]'),
-      groups("gone", '["a"]'),
-    ].join(""),
-  });
-  const report = await site.json<ImportReport>("import", "--write");
-  expect(report.heldBack).toEqual([]);
-  expectForecast(report, await site.plan());
-}, 300_000);
+test.each(ENGINES)(
+  "%s plans as forecast where objects were deleted by hand, or are revoked, renamed or replaced on purpose",
+  async (engine) => {
+    const users = (label: string, loop: string, name: string) =>
+      `resource "aws_iam_user" "${label}" {\n${loop}\nname = ${name}\n}\n`;
+    const role = (label: string, path: string) =>
+      `resource "aws_iam_role" "${label}" {\nname = "job"\npath = "${path}"\nassume_role_policy = ${TRUST}\n}\n`;
+    const attachments = (label: string, arns: string[]) =>
+      `resource "aws_iam_user_policy_attachment" "${label}" {\nfor_each = toset(${JSON.stringify(arns)})\nuser = "drops"\npolicy_arn = each.key\n}\n`;
+    const groups = (user: string, names: string) =>
+      `resource "aws_iam_user_group_membership" "${user}" {\nuser = "${user}"\ngroups = ${names}\n}\n`;
+    const site = await lab(
+      {
+        "main.tf": [
+          users("old", 'for_each = toset(["stays", "deleted", "leaves", "both"])', "each.key"),
+          users("single", "", '"single"'),
+          users("other", "", '"other"'),
+          users("renamed", "", '"before"'),
+          role("old", "/"),
+          groups("drops", '["a", "b"]'),
+          groups("gone", '["a"]'),
+          attachments("old", [READ, AUDIT]),
+        ].join(""),
+      },
+      engine,
+    );
+    for (const group of ["a", "b"]) await site.aws.group(group);
+    for (const user of ["drops", "gone"]) await site.aws.user(user);
+    await site.apply();
+    await site.aws.iam.removeUserFromGroup({ UserName: "gone", GroupName: "a" });
+    for (const UserName of ["deleted", "both", "gone"]) await site.aws.iam.deleteUser({ UserName });
+    site.write({
+      "main.tf": [
+        users("new", 'for_each = toset(["stays", "deleted"])', "each.key"),
+        users("single", "count = 2", '["single", "other"][count.index]'),
+        users("renamed", "", '"after"'),
+        role("new", "/jobs/"),
+        groups("drops", '["a"]'),
+        // One instance of the old resource moves, and the other is forgotten.
+        attachments("new", [READ]),
+        `resource "aws_iam_user_policy_attachments_exclusive" "all" {\nuser_name = "drops"\npolicy_arns = ["${READ}", "${AUDIT}"]\n}\n`,
+        groups("gone", '["a"]'),
+      ].join(""),
+    });
+    const report = await site.json<ImportReport>("import", "--write");
+    expect([report.heldBack, report.removals]).toEqual([[], ["aws_iam_user_policy_attachment.old"]]);
+    expectForecast(report, await site.plan());
+  },
+  300_000,
+);
 
 test("with tfvars alone, the code that is printed plans only imports", async () => {
   const site = await lab({
