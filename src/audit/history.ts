@@ -1,6 +1,6 @@
 import { type Finding, type Kind, reaches } from "../model/finding.ts";
 import { type GrantIdentity, isGrant, type Item, keyOf } from "../model/item.ts";
-import type { BlindSpot, LiveScope } from "../model/live.ts";
+import { type BlindSpot, type LiveScope, RISK } from "../model/live.ts";
 import { overlap, PatternIndex, patternKey, patternOf } from "../model/pattern.ts";
 import type { Audit } from "./audit.ts";
 import type { Estate } from "./estate.ts";
@@ -99,7 +99,10 @@ function hiddenTest(blindSpots: readonly BlindSpot[]): (entry: Remembered) => bo
       ? blindSpots.some((spot: BlindSpot): boolean => overlap(spot.pattern, pattern))
       : spots
           .matching(pattern)
-          .some(({ attribute }: BlindSpot): boolean => attribute === undefined || RESTS_ON_DETAIL.has(kind));
+          .some(
+            ({ attribute }: BlindSpot): boolean =>
+              attribute === undefined || attribute === RISK || RESTS_ON_DETAIL.has(kind),
+          );
 }
 
 /** What became of the earlier findings that this run does not have. */

@@ -123,7 +123,7 @@ export function gitFiles({ cwd, directory, ref, fallback }: GitFilesOptions): Re
     mayRead(path: string, moduleDirectories: readonly string[]): boolean {
       const real = locate(path);
       if (real === undefined) return false;
-      const isTracked = isVersioned(real) && !namesBelow(repository, real)?.some(isStateName);
+      const isTracked = isVersioned(real) && !namesBelow(repository, real)?.some(isStateName) && !isIgnored(real);
       return isTracked || fallback.mayRead(real, moduleDirectories);
     },
   };

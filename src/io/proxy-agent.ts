@@ -4,20 +4,20 @@ import { Agent } from "agent-base";
 import { HttpsProxyAgent } from "https-proxy-agent";
 import { getProxyForUrl } from "proxy-from-env";
 
-/** Tunnels each request through HTTPS_PROXY, unless NO_PROXY names its host. */
+/** Tunnels each request through the proxy, unless NO_PROXY names its host. */
 export class ProxyAgent extends Agent {
-  readonly #agents = new Map<string, HttpAgent>();
+  readonly #proxy: string;
+  readonly #direct = new HttpsAgent({ keepAlive: true });
+  #tunnel: HttpAgent | undefined;
 
-  constructor() {
+  constructor(proxy: string) {
     super({ keepAlive: true });
+    this.#proxy = proxy;
   }
 
+  /** A proxy URL that does not parse throws here, and so fails the request like any unreachable host. */
   connect(request: ClientRequest): HttpAgent {
-    const proxy = getProxyForUrl(`https://${String(request.getHeader("host"))}`);
-    const agent =
-      this.#agents.get(proxy) ??
-      (proxy ? new HttpsProxyAgent(proxy, { keepAlive: true }) : new HttpsAgent({ keepAlive: true }));
-    this.#agents.set(proxy, agent);
-    return agent;
+    if (!getProxyForUrl(`https://${String(request.getHeader("host"))}`)) return this.#direct;
+    return (this.#tunnel ??= new HttpsProxyAgent(this.#proxy, { keepAlive: true }));
   }
 }

@@ -2,6 +2,9 @@ import type { Location } from "../hcl/source.ts";
 import type { Cloud, Item } from "./item.ts";
 import type { Pattern } from "./pattern.ts";
 
+/** As a blind spot's `attribute`: how much a grant allows. */
+export const RISK = "risk";
+
 /** A pattern about which one side is unknown. */
 export interface BlindSpot {
   readonly pattern: Pattern;

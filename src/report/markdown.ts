@@ -120,7 +120,7 @@ export function renderMarkdown(report: Report): string {
     !report.complete && "**This report is incomplete: something could not be checked.**",
     countTable(report.findings),
     section("Unchecked", report.unchecked, uncheckedItem),
-    report.accessChanges?.length === 0 && "No one gains or loses access.",
+    report.accessChanges?.length === 0 && wording.noAccessChange(report),
     section("Access changes", report.accessChanges ?? [], accessChangeItem, MINOR_SECTION * 2),
   ]);
   const after = present([

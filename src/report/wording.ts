@@ -150,6 +150,10 @@ export function verdictOf({ findings, complete }: Report): string {
   return `${counted(findings.length, "finding")} (${severities.join(", ")})`;
 }
 
+export function noAccessChange({ complete }: Outcome): string {
+  return `No one gains or loses access${complete ? "" : " in what could be checked"}.`;
+}
+
 export function countIfAny(count: number, words: string): string | false {
   return count > 0 && `${figure(count)} ${words}`;
 }

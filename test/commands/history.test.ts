@@ -253,3 +253,19 @@ test("a replay that looks for more undeclared things than the snapshot read is i
   }
   expect(complete).toEqual([false, false, true]);
 });
+
+test("a night on which a custom role cannot be ranked is incomplete, and makes its grants no news after", async () => {
+  const role = "projects/acme-prod/roles/boss";
+  const { dir, cloud, gcp } = await workspace({
+    "main.tf": projectGrant("member", "m", role, ["user:ana@example.com"]),
+  });
+  cloud.role("boss", { includedPermissions: ["resourcemanager.projects.setIamPolicy"] });
+  cloud.grant("projects/acme-prod", role, ["user:ana@example.com", "user:bo@example.com"]);
+  const night = async (fault?: "deny") => {
+    gcp.fault = ({ action }) => (/role/i.test(action) ? fault : undefined);
+    return (await check({ cwd: dir, ...NIGHTLY, failOn: "critical", failOnNew: true })).exitCode;
+  };
+  expect([await night(), await night("deny"), await night()]).toEqual([2, 3, 0]);
+  cloud.revoke("projects/acme-prod", role, "user:bo@example.com");
+  expect(await night("deny")).toBe(0);
+});

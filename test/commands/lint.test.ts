@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { awsManaged } from "../../mocks/index.ts";
-import { check, lint, type LintOptions } from "../../src/index.ts";
+import { check, lint, type LintOptions, renderReport } from "../../src/index.ts";
 import { brief, commit, PEOPLE, peopleRoot, projectGrant } from "../fixtures/roots.ts";
 import { hcl, type Workspace, workspace } from "../fixtures/workspace.ts";
 
@@ -208,4 +208,27 @@ test("a base that does not parse is named as the cause", async () => {
 test("a roster without a value leaves lint incomplete", async () => {
   const { dir } = await workspace({ "main.tf": PEOPLE });
   expect((await lint({ cwd: dir })).exitCode).toBe(3);
+});
+
+test("a root that is deleted whole loses what it declared", async () => {
+  const space = await workspace(peopleRoot({ ana: ["dev"] }, "old"));
+  commit(space);
+  space.remove("old");
+  expect(await changesOf(space, { directory: "old" })).toEqual([0, "user ana loses group dev"]);
+  await expect(changesOf(space, { directory: "never" })).rejects.toMatchObject({ code: "nothing-to-check" });
+});
+
+test("the base's file functions cannot read another root's ignored tfvars", async () => {
+  const member = (name: string) =>
+    `resource "aws_iam_user_group_membership" "m" {\n user = ${name}\n groups = ["dev"]\n}\n`;
+  const space = await workspace({
+    "a/main.tf": member('file("../b/own.tfvars")'),
+    "b/own.tfvars": "hunter2",
+    ".gitignore": "*.tfvars\n",
+  });
+  commit(space);
+  space.write({ "a/main.tf": member('"ana"') });
+  const report = await lint({ cwd: space.dir, directory: "a", base: "HEAD" });
+  expect(JSON.stringify(report)).not.toContain("hunter2");
+  expect(await renderReport(report, "text")).toContain("No one gains or loses access in what could be checked.");
 });

@@ -7,6 +7,7 @@ const PASSING = /^(RequestTimeout|IDPCommunicationErrorException)$/;
 const EXPIRED = /^(ExpiredToken|ExpiredTokenException|RequestExpired|TokenRefreshRequired|TokenProviderError)$/;
 const REJECTED = /^(InvalidClientTokenId|InvalidAccessKeyId|InvalidToken|SignatureDoesNotMatch)$/;
 const ABSENT = /^(NoSuchEntity|NoSuchEntityException|NoSuchBucket)$/;
+const NO_CODE = /^(Unknown|Error|SyntaxError)$/;
 const SIGN_IN = "Sign in again (`aws sso login`), or set AWS_PROFILE, or AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY.";
 
 /** A listing has one request in flight and so paces itself; this only bounds the sockets of a whole fleet. */
@@ -36,10 +37,11 @@ function diagnose(error: unknown, action: string, permission: string): ReadFailu
   if (ABSENT.test(code)) return failure("absent", `it does not exist (${code})`, "Check the name and the account.");
   if (code === "RequestTimeTooSkewed") return failure("failed", "this machine's clock is wrong", "Set the clock.");
   if (typeof status !== "number" || status < 300) return transportSetback(error);
-  if (status === 403 || code.startsWith("AccessDenied")) {
+  // A 403 without a code is a proxy's, and no permission would cure it.
+  if ((status === 403 && !NO_CODE.test(code)) || code.startsWith("AccessDenied")) {
     return failure("denied", `access denied; it needs ${permission}`, `Allow ${permission} for the caller.`);
   }
-  const remedy = "Check the region, any encryption key, and the AWS_ENDPOINT_URL variables.";
+  const remedy = "Check the region, any encryption key or proxy, and the AWS_ENDPOINT_URL variables.";
   return statusSetback(status) ?? failure("failed", `AWS answered HTTP ${status} (${code})`, remedy);
 }
 

@@ -7,8 +7,9 @@ import { Day, settings, Text } from "./shapes.ts";
 import { parseYamlFile } from "./yaml-file.ts";
 
 const FORMAT_VERSION = 1;
-/** Some 70,000 entries. */
 const LIMIT_BYTES = 16 * 2 ** 20;
+/** As many as can be read back. */
+const MAX_ENTRIES = 20_000;
 
 const BaselineSchema = settings({
   formatVersion: v.literal(FORMAT_VERSION, `must be ${FORMAT_VERSION}. If a newer iam-drift wrote this file, upgrade`),
@@ -42,15 +43,16 @@ export function extendBaseline(path: string, text: string | undefined, added: re
   const list = isSeq(existing) ? existing : document.createNode([]);
   list.flow = false;
   list.items = list.items.filter((_entry: unknown, at: number): boolean => !replaced.has(data.accepted[at]!.id));
+  if (list.items.length + added.length > MAX_ENTRIES) {
+    throw new IamDriftError(
+      "usage",
+      `A baseline holds at most ${MAX_ENTRIES} findings.`,
+      "Accept fewer: narrow --unmanaged, or use `ignore` in the config file.",
+    );
+  }
   for (const entry of added) list.add(document.createNode(entry));
   document.set("accepted", list);
-  const extended = document.toString({ lineWidth: 0 });
-  if (Buffer.byteLength(extended) <= LIMIT_BYTES) return extended;
-  throw new IamDriftError(
-    "file",
-    `${path} would be over the ${LIMIT_BYTES / 2 ** 20} MB limit.`,
-    "Accept fewer findings: narrow --unmanaged, or use `ignore` in the config file.",
-  );
+  return document.toString({ lineWidth: 0 });
 }
 
 function newDocument(): Document {

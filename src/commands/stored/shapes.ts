@@ -12,7 +12,7 @@ export function isDate(text: string): boolean {
 const DATE_FORM = "must be a date such as 2027-06-30";
 export const Day = v.pipe(v.string(DATE_FORM), v.regex(/^\d{4}-\d\d-\d\d$/, DATE_FORM), v.check(isDate, DATE_FORM));
 
-const MAX_NESTING = 100;
+export const MAX_NESTING = 100;
 export const TOO_DEEP: string = `is nested more than ${MAX_NESTING} levels deep`;
 
 function fitsWithin(levels: number, value: unknown): boolean {

@@ -1,12 +1,73 @@
 import * as v from "valibot";
-import { type Document, isNode, parseDocument, type YAMLError } from "yaml";
+import {
+  Composer,
+  type CST,
+  type Document,
+  isNode,
+  isScalar,
+  Lexer,
+  Parser,
+  visit,
+  type YAMLError,
+  type YAMLMap,
+} from "yaml";
 import type { Diagnostic } from "../../hcl/diagnostic.ts";
 import { locate } from "../../hcl/source.ts";
 import { checkSize } from "../../io/file-error.ts";
 import { IamDriftError } from "../../model/error.ts";
-import { describeIssue, type Issue, pathOf, Shallow, TOO_DEEP } from "./shapes.ts";
+import { describeIssue, type Issue, MAX_NESTING, pathOf, Shallow, TOO_DEEP } from "./shapes.ts";
 
 const FAULTS_SHOWN = 10;
+/** What the parser holds in a 512 MB heap. A baseline's entry has about 50. */
+const MAX_TOKENS = 1_100_000;
+
+type Refuse = (offset: number, summary: string) => never;
+
+/** Stops at a limit before the tree is built. */
+function* boundedTokens(text: string, refuse: Refuse): Generator<CST.Token> {
+  const parser = new Parser();
+  let count = 0;
+  for (const lexeme of new Lexer().lex(text)) {
+    if (parser.stack.length > MAX_NESTING) refuse(parser.offset, `The file ${TOO_DEEP}`);
+    if (++count > MAX_TOKENS) refuse(parser.offset, "The file has too many entries");
+    for (const token of parser.next(lexeme))
+      yield token.type === "error" ? refuse(token.offset, "This is not YAML") : token;
+  }
+  yield* parser.end();
+}
+
+/** The library makes an Error of every fault, and a million stack traces fill the heap. */
+function withoutStacks<T>(work: () => T): T {
+  const limit = Error.stackTraceLimit;
+  Error.stackTraceLimit = 0;
+  try {
+    return work();
+  } finally {
+    Error.stackTraceLimit = limit;
+  }
+}
+
+/** The library's own test for a repeated key takes time that grows with the square of their number. */
+function documentOf(text: string, refuse: Refuse): Document {
+  const composer = new Composer({ merge: true, logLevel: "silent", uniqueKeys: false });
+  const documents = composer.compose(boundedTokens(text, refuse), true, text.length);
+  const [document, second] = withoutStacks((): (Document.Parsed | undefined)[] => {
+    const [first, next] = documents;
+    return [first, next];
+  });
+  if (second) refuse(second.range[0], "The file holds more than one YAML document");
+  visit(document!, {
+    Map(_at: unknown, { items }: YAMLMap): void {
+      const seen = new Set<unknown>();
+      for (const { key } of items) {
+        if (!isScalar(key)) continue;
+        if (seen.has(key.value)) refuse(key.range?.[0] ?? 0, "This key is given twice");
+        seen.add(key.value);
+      }
+    },
+  });
+  return document!;
+}
 
 /** The start of the deepest node along the path that exists. */
 function offsetOf(document: Document, path: readonly (string | number)[]): number {
@@ -33,9 +94,10 @@ export function parseYamlFile<S extends v.GenericSchema>(
   const refusal = (diagnostics: readonly Diagnostic[]): IamDriftError =>
     new IamDriftError("configuration", `${path} is not valid.`, undefined, diagnostics);
 
-  const document = parseDocument(text, { prettyErrors: false, merge: true, logLevel: "silent" });
-  const faultOf = ({ pos, code, message }: YAMLError): Diagnostic =>
-    at(pos[0], code === "RESOURCE_EXHAUSTION" ? `The file ${TOO_DEEP}` : message);
+  const document = documentOf(text, (offset: number, summary: string): never => {
+    throw refusal([at(offset, summary)]);
+  });
+  const faultOf = ({ pos, message }: YAMLError): Diagnostic => at(pos[0], message);
   if (document.errors.length > 0) throw refusal(document.errors.slice(0, FAULTS_SHOWN).map(faultOf));
   let plain: unknown;
   try {

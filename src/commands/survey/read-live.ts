@@ -4,8 +4,8 @@ import { scopeOfRole } from "../../gcp/names.ts";
 import { blindSpot, ReadFailure, settle } from "../../io/read-failure.ts";
 import { groupBy } from "../../model/collections.ts";
 import { isGrant, type Item } from "../../model/item.ts";
-import type { BlindSpot, LiveScope } from "../../model/live.ts";
-import type { Pattern } from "../../model/pattern.ts";
+import { type BlindSpot, type LiveScope, RISK } from "../../model/live.ts";
+import { type Pattern, patternOf } from "../../model/pattern.ts";
 import type { Snapshot } from "../stored/snapshot-file.ts";
 import type { Clouds } from "./clouds.ts";
 import type { AwsReading, GcpReading, Reading } from "./reading-plan.ts";
@@ -25,7 +25,7 @@ async function readGcp(clouds: Clouds, reading: GcpReading): Promise<LiveScope> 
   const live = await session.readScope({ ...reading, targets: [...reading.targets] });
   const holdsCustomRole = (item: Item): boolean => isGrant(item) && scopeOfRole(item.held) === reading.scope;
   if (reading.customRoles || !live.items.some(holdsCustomRole)) return live;
-  // Only to rank grants of them, so a failure here hides no finding.
+  // Only to rank grants of them, so a failure here hides no finding, though it may hide how bad one is.
   const roles = await session.readScope({
     ...reading,
     targets: [],
@@ -33,7 +33,17 @@ async function readGcp(clouds: Clouds, reading: GcpReading): Promise<LiveScope> 
     everyServiceAccountPolicy: false,
     customRoles: true,
   });
-  return { ...live, items: [...live.items, ...roles.items], read: [...live.read, ...roles.read] };
+  const unranked = roles.blindSpots.flatMap((failure: BlindSpot): BlindSpot[] =>
+    live.items
+      .filter(holdsCustomRole)
+      .map((grant: Item): BlindSpot => ({ ...failure, pattern: patternOf(grant), attribute: RISK })),
+  );
+  return {
+    ...live,
+    items: [...live.items, ...roles.items],
+    read: [...live.read, ...roles.read],
+    blindSpots: [...live.blindSpots, ...unranked],
+  };
 }
 
 /** Tries the other ways in while something is unread, and keeps the fullest answer. */

@@ -7,8 +7,8 @@ import { GCP_RULES } from "../../gcp/rules.ts";
 import type { Rules } from "../../model/cloud-rules.ts";
 import type { DeclaredRoot } from "../../model/declaration.ts";
 import { IamDriftError } from "../../model/error.ts";
-import type { BlindSpot, LiveScope } from "../../model/live.ts";
-import type { Pattern } from "../../model/pattern.ts";
+import { type BlindSpot, type LiveScope, RISK } from "../../model/live.ts";
+import { type Pattern, patternKey, patternOf } from "../../model/pattern.ts";
 import { plural } from "../../model/wording.ts";
 import type { Root } from "../../terraform/root.ts";
 import { openSecrets } from "../stored/sealing.ts";
@@ -99,6 +99,18 @@ function stateSpots(root: EvaluatedRoot): readonly BlindSpot[] {
   }));
 }
 
+/** A grant's risk decides a severity only if the grant is reported as undeclared. */
+function relevantSpots(estate: Estate, unmanaged: UnmanagedScope): readonly BlindSpot[] {
+  const spots = blindSpotsOf(estate);
+  if (!spots.some(({ attribute }: BlindSpot): boolean => attribute === RISK)) return spots;
+  const undeclared = new Set<string>();
+  for (const [key, item] of unmanaged === "none" ? [] : estate.live)
+    if (!estate.declared.has(key)) undeclared.add(patternKey(patternOf(item)));
+  return spots.filter(
+    ({ attribute, pattern }: BlindSpot): boolean => attribute !== RISK || undeclared.has(patternKey(pattern)),
+  );
+}
+
 /** Reads what the roots need, or `readings`, from the clouds or from the replayed snapshots. */
 export async function survey(
   run: Run,
@@ -127,8 +139,8 @@ export async function survey(
     ),
   );
   const unsaved = replayed.length > 0 && !wanted && unmanaged !== "none" ? unsavedSpots(estate, readings) : [];
-  const blindSpots = [...new Set([...blindSpotsOf(estate), ...unsaved, ...own])].filter((spot: BlindSpot): boolean =>
-    (own.has(spot) ? inShard : inReach)(spot.pattern),
+  const blindSpots = [...new Set([...relevantSpots(estate, unmanaged), ...unsaved, ...own])].filter(
+    (spot: BlindSpot): boolean => (own.has(spot) ? inShard : inReach)(spot.pattern),
   );
   const isSelected: Survey["isSelected"] = ({ pattern, roots: owners }: Pick<Traced, "pattern" | "roots">): boolean =>
     owners.length === 0

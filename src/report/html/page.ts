@@ -148,7 +148,7 @@ export function renderHtml(report: Report): string {
   const sections = present([
     listHtml("This report is incomplete: unchecked", report.unchecked.map(uncheckedHtml), "list warning"),
     summaryHtml(report),
-    report.accessChanges?.length === 0 && '<section><p class="empty">No one gains or loses access.</p></section>',
+    report.accessChanges?.length === 0 && `<section><p class="empty">${wording.noAccessChange(report)}</p></section>`,
     listHtml("Access changes", (report.accessChanges ?? []).map(accessChangeHtml)),
     findingsHtml(data),
     matrixHtml(data),

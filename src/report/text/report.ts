@@ -1,6 +1,15 @@
 import type { Finding, Subject } from "../../model/finding.ts";
 import type { AccessChange, Report, SuppressedFinding } from "../../model/report.ts";
-import { figure, placeOf, present, subjectPhrase, suppressionPhrase, totalsOf, verdictOf } from "../wording.ts";
+import {
+  figure,
+  noAccessChange,
+  placeOf,
+  present,
+  subjectPhrase,
+  suppressionPhrase,
+  totalsOf,
+  verdictOf,
+} from "../wording.ts";
 import { digestBlocks, digestOf, minorLimit } from "./digest.ts";
 import { findingListLines } from "./findings.ts";
 import { bullet, dotted, joinBlocks, section, SHORT_LIST, type Layout, type Paragraph } from "./layout.ts";
@@ -8,9 +17,10 @@ import { headerLines, noteLines, uncheckedLines } from "./outcome.ts";
 
 const SCREEN_LINES = 48;
 
-function accessChangeLines({ accessChanges }: Report, layout: Layout): string[] {
+function accessChangeLines(report: Report, layout: Layout): string[] {
+  const { accessChanges } = report;
   if (!accessChanges) return [];
-  if (accessChanges.length === 0) return ["No one gains or loses access."];
+  if (accessChanges.length === 0) return [noAccessChange(report)];
   const paragraphOf = ({ change, message, risk, location }: AccessChange): Paragraph => ({
     lead: change === "gains" ? layout.colors.green("  + ") : layout.colors.red("  - "),
     indent: 4,

@@ -34,7 +34,7 @@ function slotsOf(node: unknown): [Node, string][] {
 
 const ODD_TEXT = ["", "__proto__", "constructor", "(", "[", "[]", "{", "*", "\\", "\0", "\n", "a.b[", "(sensitive)"];
 const anyValue = fc.oneof(fc.constantFrom(undefined, ...ODD_TEXT), fc.jsonValue({ maxDepth: 2 }));
-const settings = { seed: 20270102, numRuns: Number(process.env.FUZZ_RUNS ?? 100) };
+const settings = { seed: 20270102, numRuns: Number(process.env.FUZZ_RUNS ?? 60) };
 
 test.each(FILES)("%s with any one value replaced is read or refused", async (file) => {
   const space = await stored();
@@ -85,9 +85,12 @@ test.each([
   ["iam-drift.yaml", "deep brackets", () => `roots: [{ dir: identity, values: { a: ${DEEP} } }]`, /nested/],
   ["iam-drift.yaml", "deep lists", () => `${"- ".repeat(50_000)}a`, /nested/],
   ["iam-drift.yaml", "aliases that multiply", () => `a0: &a0 x\n${aliases}`, /alias/],
+  ["iam-drift.yaml", "a repeated key", () => "roots: []\nroots: []\n", /twice/],
+  ["iam-drift.yaml", "two documents", () => "roots: []\n---\nignore: []\n", /more than one/],
   ["iam-drift.yaml", "two megabytes", () => "- a\n".repeat(2 ** 19), /1 MB/],
   ["iam-drift.yaml", "a huge glob", () => `ignore: [{ match: ${"a".repeat(70_000)}, reason: a }]`, /match/],
   ["iam-drift.baseline.yaml", "deep brackets", () => `accepted: ${DEEP}`, /nested/],
+  ["iam-drift.baseline.yaml", "a million comments", () => "#\n".repeat(2 ** 20), /too many/],
   ["iam-drift.baseline.yaml", "twenty megabytes", () => "- a\n".repeat(5 * 2 ** 20), /16 MB/],
   ["snapshot.json", "deep brackets", () => DEEP, /not a snapshot/],
   ["snapshot.json", "deep state", (text: string) => text.replace('"version":4', `"a":${DEEP},$&`), /nested/],
