@@ -61,7 +61,7 @@ function remedyOf({ cause, deliberate }: Loss, isDeclared: boolean): string {
     case "unlisted":
       return isDeclared
         ? rivalRemedy(cause.claims)
-        : "To keep the access, add it to that resource before you apply. To revoke it, apply.";
+        : "To keep the access, add it to each resource named before you apply. To revoke it, apply.";
     case "tainted":
       return "Run `terraform untaint` on it, unless you mean to recreate it.";
     case "replaced":
