@@ -66,8 +66,9 @@ export function digestOf({ findings }: Report): Digest {
 /** A row for each holder, with its worst finding, then the remedy of the first row. */
 function topicLines(topic: Topic, { topics, indent }: Digest, report: Report, layout: Layout): string[] {
   const { title, count, holders } = topic;
-  const urgent = title === LOSSES || title === RISKS;
-  const shown = holders.slice(0, urgent ? layout.limit : minorLimit(layout));
+  // Those who are losing access get the room first.
+  const room = title === LOSSES ? layout.limit * 2 : title === RISKS ? layout.limit : minorLimit(layout);
+  const shown = holders.slice(0, room);
   const [first = [], ...rest] = shown.map((group: Group<Finding>): string[] => {
     const [worst] = group;
     const others = group.length > 1 ? ` (and ${figure(group.length - 1)} more for ${worst.holder})` : "";

@@ -67,6 +67,31 @@ describe("policy documents", () => {
     });
   });
 
+  test("compare without listing a billion combinations", () => {
+    const names = (prefix: string) => Array.from({ length: 1000 }, (_, at) => `${prefix}${at}`);
+    const wide = { Principal: { Service: names("s") }, Action: names("a:"), Resource: names("r") };
+    const difference = DOCUMENT.compare(policy(wide), policy({ ...wide, Action: [...wide.Action, "b:New"] }));
+    expect(difference).toMatchObject({
+      severity: "critical",
+      added: [expect.stringMatching(/^Allow b:New on r0, /)],
+      removed: [],
+    });
+  });
+
+  test("are widened exactly when some action on some resource is new", () => {
+    const some = fc.subarray(["a", "b", "c"], { minLength: 1 });
+    const statements = fc.array(fc.record({ Action: some, Resource: some }), { maxLength: 4 });
+    const pairs = (all: { Action: string[]; Resource: string[] }[]) =>
+      all.flatMap(({ Action, Resource }) => Action.flatMap((action) => Resource.map((resource) => action + resource)));
+    fc.assert(
+      fc.property(statements, statements, (declared, live) => {
+        const isWidened = pairs(live).some((pair) => !pairs(declared).includes(pair));
+        expect(DOCUMENT.compare(policy(...declared), policy(...live))?.severity === "critical").toBe(isWidened);
+      }),
+      { seed: 13, numRuns: 500 },
+    );
+  });
+
   test("are equal in any order, and never widened by dropping an Allow", () => {
     const names = fc.uniqueArray(fc.constantFrom("a:One", "a:Two", "b:*", "c:T?n"), { minLength: 1 });
     fc.assert(
