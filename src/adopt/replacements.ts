@@ -2,7 +2,7 @@ import { withoutKeys } from "../audit/addresses.ts";
 import { align } from "../hcl/edit-alignment.ts";
 import { type Splice, spliced } from "../hcl/edit.ts";
 import { parseFile } from "../hcl/parse.ts";
-import { locate, type Range, textOf } from "../hcl/source.ts";
+import { locate, type Range, type SourceFile, textOf } from "../hcl/source.ts";
 import { type Block, descendantsOf, type Expression, expressionsOf, type Step, unwrap } from "../hcl/syntax.ts";
 import type { Replacement } from "../model/adoption.ts";
 import { groupBy } from "../model/collections.ts";
@@ -77,12 +77,22 @@ function rewritten(
   return splices && spliced(text!, splices);
 }
 
+const blocksByFile = new WeakMap<SourceFile, ReadonlyMap<number, Block>>();
+
+function blockAt({ file, start }: Range): Block | undefined {
+  const blocks =
+    blocksByFile.get(file) ??
+    new Map(parseFile(file).body.blocks.map((block: Block): [number, Block] => [block.start, block]));
+  blocksByFile.set(file, blocks);
+  return blocks.get(start);
+}
+
 function replacementOf(address: string, instances: readonly Configured[]): Replacement | [] {
   const first = instances[0]!;
   const { range: header, positional } = first.resource.block;
   const hasRivals = first.type.additiveArgument && new Set(instances.map(anchorOf)).size < instances.length;
   if (!header || header.file.path.endsWith(".json") || !(positional || hasRivals)) return [];
-  const written = parseFile(header.file).body.blocks.find(({ start }: Block): boolean => start === header.start);
+  const written = blockAt(header);
   let code = written && textOf(written).replaceAll("\r\n", "\n");
   if (positional) code = rewritten(code, keyedByName);
   if (hasRivals) code = rewritten(code, (block: Block): readonly Splice[] | undefined => additive(block, first));

@@ -213,3 +213,19 @@ test("with tfvars alone, the code that is printed plans only imports", async () 
   expectForecast(report, await site.plan("-var-file=users.tfvars"));
   expect(report.forecast).toMatchObject({ import: 6, changes: [] });
 }, 300_000);
+
+test("a saved plan gives the same blocks as the files and the state", async () => {
+  const users = (loop: string, name: string) => `resource "aws_iam_user" "u" {\n${loop}\nname = ${name}\n}\n`;
+  const site = await lab({ "main.tf": users("count = 1", '"ana"') });
+  await site.apply();
+  await site.aws.user("bo");
+  site.write({ "main.tf": users('for_each = toset(["ana", "bo", "cy"])', "each.key") });
+  site.write({ "../plan.json": JSON.stringify(await site.plan()) });
+  const { hcl: code, forecast } = await site.json<ImportReport>("import");
+  expect(forecast).toMatchObject({ import: 1, move: 1, add: 1 });
+  expect(await site.json<ImportReport>("import", "--plan", "../plan.json")).toMatchObject({ hcl: code, forecast });
+
+  site.write({ "imports.tf": code });
+  expect(await site.cli("import", "--out", "imports.tf")).toMatchObject({ code: 1 });
+  expect(site.read("imports.tf")).toBe(code);
+}, 300_000);
