@@ -1,7 +1,7 @@
 import { append } from "../model/collections.ts";
 import type { Claim, Configured, Declaration, DeclaredItem, DeclaredRoot, Recorded } from "../model/declaration.ts";
 import { patternKey } from "../model/pattern.ts";
-import { conceal, holderLabel, plural, someOf } from "../model/wording.ts";
+import { conceal, holderLabel, counted, someOf } from "../model/wording.ts";
 import { withoutKeys, withoutPositions } from "./addresses.ts";
 import type { Estate } from "./estate.ts";
 import { objectOf } from "./next-apply.ts";
@@ -67,7 +67,7 @@ function shiftFinding(
     remedy: REMEDY,
   } as const;
   if (shifted.length === 0) {
-    const message = `${block} keys ${plural(instances.length, "instance")} by position: removing one from the middle shifts those after it`;
+    const message = `${block} keys ${counted(instances.length, "instance")} by position: removing one from the middle shifts those after it`;
     return { ...common, severity: "info", apply: "leaves", by: instances, message };
   }
   const names = shifted.flatMap(({ items: [first] }: Configured): string[] =>

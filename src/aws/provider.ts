@@ -1,4 +1,4 @@
-import { attributeOf, elementsOf, isSet } from "../model/text.ts";
+import { attributeOf, elementsOf, isSet, stringOf, stringsOf } from "../model/text.ts";
 import type { ProviderConfiguration } from "../terraform/schema.ts";
 import { tupleValue, type UnknownValue, type Value } from "../terraform/value.ts";
 import { firstUnknown } from "../terraform/values/marks.ts";
@@ -22,15 +22,6 @@ export interface AwsTarget {
   readonly partition: string;
 }
 
-function stringOf(value: Value): string | undefined {
-  // An unquoted account ID is a number, which Terraform turns into text.
-  return value.kind === "string" || value.kind === "number" ? value.value.toString() || undefined : undefined;
-}
-
-function stringsOf(value: Value): readonly string[] {
-  return elementsOf(value).flatMap((element: Value): string | [] => stringOf(element) ?? []);
-}
-
 function ownConnection(provider: ProviderConfiguration): AwsConnection | UnknownValue {
   const profile = provider.argument("profile");
   const blocks = elementsOf(provider.argument("assume_role")).filter((block: Value): boolean =>
@@ -41,12 +32,15 @@ function ownConnection(provider: ProviderConfiguration): AwsConnection | Unknown
     attributeOf(block, "external_id"),
   ]);
   const roleOf = (block: Value): AssumedRole => ({
-    roleArn: stringOf(attributeOf(block, "role_arn")) ?? "",
-    externalId: stringOf(attributeOf(block, "external_id")),
-    sessionName: stringOf(attributeOf(block, "session_name")),
+    roleArn: stringOf(attributeOf(block, "role_arn")),
+    externalId: stringOf(attributeOf(block, "external_id")) || undefined,
+    sessionName: stringOf(attributeOf(block, "session_name")) || undefined,
   });
   return (
-    firstUnknown(tupleValue([profile, ...needed])) ?? { profile: stringOf(profile), assumeRoles: blocks.map(roleOf) }
+    firstUnknown(tupleValue([profile, ...needed])) ?? {
+      profile: stringOf(profile) || undefined,
+      assumeRoles: blocks.map(roleOf),
+    }
   );
 }
 
@@ -68,7 +62,7 @@ export function targetOf(
   const own = ownConnection(provider);
   if ("kind" in own && !(override.account ?? override.profile ?? override.roleArn)) return own;
   const reach = (override.profile ?? override.roleArn) || "kind" in own ? overridden : own;
-  const region = stringOf(provider.argument("region"));
+  const region = stringOf(provider.argument("region")) || undefined;
 
   const roles = [reach, ...("kind" in own ? [] : [own])].flatMap(
     ({ assumeRoles }: AwsConnection): readonly AssumedRole[] => assumeRoles.slice(-1),

@@ -8,7 +8,7 @@ import { IamDriftError } from "../model/error.ts";
 import type { Finding, Subject } from "../model/finding.ts";
 import { isGrant, type Item } from "../model/item.ts";
 import type { Report, Unchecked } from "../model/report.ts";
-import { conceal, plural, subjectOf } from "../model/wording.ts";
+import { conceal, counted, subjectOf } from "../model/wording.ts";
 import { judge, type Judgement } from "./judge.ts";
 import { notify, uncheckedKey, webhookUrl } from "./notify.ts";
 import type { CheckOptions } from "./options.ts";
@@ -34,7 +34,7 @@ function adoptionNote({ estate }: Survey): readonly string[] {
     standing === "new" && first !== undefined && !isGrant(first.identity) && estate.live.has(first.key);
   const count = estate.configured.filter(awaitsImport).length;
   return count > 0
-    ? [`Declared and live, but not in state: ${plural(count, "object")}. Run \`iam-drift import\` before you apply.`]
+    ? [`Declared and live, but not in state: ${counted(count, "object")}. Run \`iam-drift import\` before you apply.`]
     : [];
 }
 

@@ -12,7 +12,7 @@ import { quote } from "../hcl/print.ts";
 import { locate } from "../hcl/source.ts";
 import type { ImportReport, Insertion } from "../model/adoption.ts";
 import { IamDriftError } from "../model/error.ts";
-import { plural, someOf } from "../model/wording.ts";
+import { counted, someOf } from "../model/wording.ts";
 import type { Configuration, DeclaredImport, ResourceInstance } from "../terraform/configuration.ts";
 import { type Changes, overlay, save, withBlocks, withRevision } from "./import/files.ts";
 import { type Reach, reachOf } from "./import/reach.ts";
@@ -116,7 +116,7 @@ function notesOn(
     notes.push(`Only audited types get blocks and count in the forecast. The root also has ${someOf(others)}.`);
   if (stale.length > 0)
     notes.push(
-      `Terraform will refuse ${plural(stale.length, "import block")} whose target is no longer declared. Delete them: ${someOf(stale)}.`,
+      `Terraform will refuse ${counted(stale.length, "import block")} whose target is no longer declared. Delete them: ${someOf(stale)}.`,
     );
   if (hasBlocks && otherWorkspaces?.length !== 0)
     notes.push(

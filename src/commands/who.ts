@@ -6,7 +6,7 @@ import { type Item, keyOf } from "../model/item.ts";
 import type { BlindSpot } from "../model/live.ts";
 import { patternOf } from "../model/pattern.ts";
 import type { AccessNode, WhoReport } from "../model/report.ts";
-import { plural, someOf } from "../model/wording.ts";
+import { counted, someOf } from "../model/wording.ts";
 import type { WhoOptions } from "./options.ts";
 import type { EvaluatedRoot } from "./survey/evaluate.ts";
 import { outcomeOf } from "./survey/outcome.ts";
@@ -45,7 +45,7 @@ function loginNodes({ accessKeys, console, mfaDevices }: Login): readonly Access
   const labels = [
     ...(keys.length > 0 ? keys : ["no access keys"]),
     console ? "console login enabled" : "no console login",
-    mfaDevices > 0 ? plural(mfaDevices, "MFA device") : "no MFA device",
+    mfaDevices > 0 ? counted(mfaDevices, "MFA device") : "no MFA device",
   ];
   return labels.map((label: string): AccessNode => ({ label, children: [] }));
 }

@@ -1,6 +1,5 @@
-import { asText, elementsOf, isSet, literal, type Text } from "../model/text.ts";
+import { asText, isSet, literal, stringOf, stringsOf, type Text } from "../model/text.ts";
 import type { ProviderConfiguration } from "../terraform/schema.ts";
-import type { Value } from "../terraform/value.ts";
 import type { GcpConnection } from "./live/connection.ts";
 
 type Environment = Readonly<Record<string, string | undefined>>;
@@ -12,8 +11,6 @@ export interface GcpOverride {
 }
 
 const PROJECT_VARIABLES = ["GOOGLE_PROJECT", "GOOGLE_CLOUD_PROJECT", "GCLOUD_PROJECT", "CLOUDSDK_CORE_PROJECT"];
-
-const stringOf = (value: Value): string | undefined => (value.kind === "string" && value.value) || undefined;
 
 /** Undefined if nothing names a project. */
 export function configuredProject(provider: ProviderConfiguration, override: GcpOverride): Text | undefined {
@@ -32,16 +29,16 @@ export function connectionOf(
   override: GcpOverride,
   environment: Environment,
 ): GcpConnection {
-  const argument = (name: string): string | undefined => provider && stringOf(provider.argument(name));
+  const argument = (name: string): string | undefined => (provider && stringOf(provider.argument(name))) || undefined;
   const billsProject = provider?.argument("user_project_override");
   const delegates =
-    provider && !override.impersonate ? elementsOf(provider.argument("impersonate_service_account_delegates")) : [];
+    provider && !override.impersonate ? stringsOf(provider.argument("impersonate_service_account_delegates")) : [];
   return {
     impersonate:
       override.impersonate ??
       argument("impersonate_service_account") ??
       (environment.GOOGLE_IMPERSONATE_SERVICE_ACCOUNT || undefined),
-    delegates: delegates.flatMap((delegate: Value): string | [] => stringOf(delegate) ?? []),
+    delegates,
     quotaProject: billsProject?.kind === "bool" && billsProject.value ? argument("billing_project") : undefined,
   };
 }

@@ -4,8 +4,11 @@ export function append<K, V>(groups: Map<K, V[]>, key: K, value: V): void {
   else groups.set(key, [value]);
 }
 
-export function groupBy<K, V>(values: Iterable<V>, keyOf: (value: V) => K): Map<K, V[]> {
-  const groups = new Map<K, V[]>();
+export type Group<T> = [T, ...T[]];
+
+/** Groups and their members keep the order in which they first appear. */
+export function groupBy<K, V>(values: Iterable<V>, keyOf: (value: V) => K): Map<K, Group<V>> {
+  const groups = new Map<K, Group<V>>();
   for (const value of values) append(groups, keyOf(value), value);
   return groups;
 }

@@ -46,6 +46,18 @@ export function textsOf(value: Value, argument: string): readonly Text[] {
   return elementsOf(value).map((element: Value): Text => asText(element, argument));
 }
 
+/** Empty if it is not set or not known. A number, such as an unquoted account ID, is text to Terraform too. */
+export function stringOf(value: Value | InvalidText): string {
+  return value.kind === "string" || value.kind === "number" ? value.value.toString() : "";
+}
+
+/** The known elements of a collection. */
+export function stringsOf(value: Value): string[] {
+  return elementsOf(value)
+    .filter(({ kind }: Value): boolean => kind === "string" || kind === "number")
+    .map(stringOf);
+}
+
 /** An attribute of a nested block. */
 export function attributeOf(block: Value, name: string): Value {
   if (block.kind === "unknown") return block;

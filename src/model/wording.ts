@@ -110,8 +110,13 @@ export function claimLabel({ type, holderType, holder, held, target = "", condit
   return `the ${type === "aws-attachment" ? "attached" : "inline"} policies of ${holderType} ${holder}`;
 }
 
-export function plural(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+/** `toLocaleString` would load ICU's number data, which costs more than the rest of a short report. */
+export function figure(count: number): string {
+  return String(count).replace(/\B(?=(\d{3})+$)/g, ",");
+}
+
+export function counted(count: number, noun: string): string {
+  return `${figure(count)} ${count === 1 ? noun : `${noun.replace(/y$/, "ie")}s`}`;
 }
 
 /** The first few, and how many more. */

@@ -1,11 +1,13 @@
+import type { Group } from "../model/collections.ts";
 import type { Finding, Kind } from "../model/finding.ts";
 import type { AccessChange, Report, RootSummary, Unchecked } from "../model/report.ts";
+import { figure } from "../model/wording.ts";
 import { fitting } from "./budget.ts";
-import { byKind, type Group } from "./tally.ts";
+import { byKind } from "./tally.ts";
 import { plainText } from "./terminal.ts";
 import * as wording from "./wording.ts";
 
-const { clip, figure, firstOf, present, SEPARATOR } = wording;
+const { clip, firstOf, present, SEPARATOR } = wording;
 
 /** A GitHub comment holds 65,536 characters. What is left over is for headings and the lines that count the rest. */
 const LIMIT = 64_000;

@@ -1,18 +1,5 @@
+import { type Group, groupBy } from "../model/collections.ts";
 import { KINDS, SEVERITIES, type Finding, type Kind, type Severity } from "../model/finding.ts";
-
-export type Group<T> = readonly [T, ...T[]];
-
-/** Groups and their members keep the order in which they first appear. */
-export function groupBy<T, Key>(items: readonly T[], keyOf: (item: T) => Key): ReadonlyMap<Key, Group<T>> {
-  const groups = new Map<Key, [T, ...T[]]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
-}
 
 function groupInOrder<Key>(
   findings: readonly Finding[],

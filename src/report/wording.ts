@@ -3,7 +3,9 @@ import type { Location } from "../hcl/source.ts";
 import type { ApplyEffect, Finding, Kind, Severity, Subject } from "../model/finding.ts";
 import type { Cloud, ItemType } from "../model/item.ts";
 import type { Outcome, Report, RootSummary, ScopeSummary, SuppressedFinding, Unchecked } from "../model/report.ts";
-import { bySeverity, groupBy, type Group } from "./tally.ts";
+import { type Group, groupBy } from "../model/collections.ts";
+import { counted, figure } from "../model/wording.ts";
+import { bySeverity } from "./tally.ts";
 
 export const SEPARATOR = " · ";
 
@@ -38,15 +40,6 @@ const TYPE_NOUNS: Readonly<Record<string, string>> = {
   "gcp-custom-role": "custom role",
   "gcp-grant": "GCP grant",
 } satisfies Record<ItemType, string>;
-
-/** `toLocaleString` would load ICU's number data, which costs more than the rest of a short report. */
-export function figure(count: number): string {
-  return String(count).replace(/\B(?=(\d{3})+$)/g, ",");
-}
-
-export function counted(count: number, noun: string): string {
-  return `${figure(count)} ${count === 1 ? noun : `${noun.replace(/y$/, "ie")}s`}`;
-}
 
 export function clip(text: string, length: number): string {
   return text.length <= length ? text : `${text.slice(0, length - 1).replace(/\p{Cs}$/u, "")}…`;

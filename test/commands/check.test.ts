@@ -77,6 +77,7 @@ describe("a check that cannot see everything is incomplete", () => {
       "a backend whose settings are computed",
       { "b.tf": `variable "file" { default = "iam.tfstate" }\nterraform {\n backend "local" { path = var.file }\n}\n` },
     ],
+    ["a partial backend that was never initialised", { "b.tf": `terraform {\n backend "s3" {}\n}\n` }],
     ["a Terragrunt root", { "terragrunt.hcl": "" }],
     ["a damaged state file", { "terraform.tfstate": "{" }],
   ])("%s is unchecked, until the user goes without state", async (_name, files) => {

@@ -7,7 +7,7 @@ import { type Grant, isGrant } from "../../model/item.ts";
 import type { BlindSpot } from "../../model/live.ts";
 import { fieldOf, NAME_FIELDS, type NameField } from "../../model/pattern.ts";
 import type { AttributeSpec } from "../../model/resource-type.ts";
-import { plural, someOf } from "../../model/wording.ts";
+import { counted, someOf } from "../../model/wording.ts";
 import { anchorOf, effectsOf, isList, ownedBy } from "../presence.ts";
 import { heldBack, type Subject } from "../subject.ts";
 
@@ -154,7 +154,7 @@ export function planImports(
     repeated.length > 0 &&
       `Not imported, as another instance has the same grant: ${someOf(repeated)}. Creating it again changes nothing.`,
     unimportable.length > 0 &&
-      `The provider cannot import ${distinct(unimportable).join(" or ")} (${plural(unimportable.length, "instance")}). Creating one keeps those who already have the grant.`,
+      `The provider cannot import ${distinct(unimportable).join(" or ")} (${counted(unimportable.length, "instance")}). Creating one keeps those who already have the grant.`,
   ];
   return { ...result, notes: notes.filter((note: string | false): note is string => note !== false) };
 }

@@ -1,10 +1,11 @@
-import { attributeOf, elementsOf } from "../../model/text.ts";
+import { attributeOf, elementsOf, stringOf, stringsOf } from "../../model/text.ts";
+import { isJsonObject, type JsonObject, parsePlainJson, propertyOf, textOr } from "../../terraform/load/plain-json.ts";
 import type { Resource, ResourceSchema } from "../../terraform/schema.ts";
 import { blocksOf, listOf, setOf, STRING } from "../../terraform/type.ts";
 import { stringValue, tupleValue, type Value, ValueError } from "../../terraform/value.ts";
 import { compareKeys } from "../../terraform/values/compare.ts";
 import { firstUnknown, isSensitive } from "../../terraform/values/marks.ts";
-import { isJsonObject, type JsonObject, listed, parseJsonObject } from "./statements.ts";
+import { listed } from "./statements.ts";
 
 /** Keys are in the order in which the provider writes them. */
 const STATEMENT_KEYS = [
@@ -27,9 +28,6 @@ interface Document {
 
 type Expand = (text: string) => string;
 
-const stringOf = (value: Value): string => (value.kind === "string" ? value.value : "");
-const stringsOf = (value: Value): string[] =>
-  elementsOf(value).flatMap((element: Value): string[] => (element.kind === "string" ? [element.value] : []));
 const descending = (values: readonly string[]): string[] => values.toSorted(compareKeys).reverse();
 const oneOrMany = <T>(values: readonly T[]): T | readonly T[] | undefined => (values.length > 1 ? values : values[0]);
 
@@ -132,19 +130,18 @@ function mergedPrincipals(element: unknown): unknown {
 }
 
 function parseMerged(text: string, argument: string): Document {
-  const document = parseJsonObject(text);
-  const statements = listed(document?.Statement);
-  if (!document || !statements.every(isJsonObject)) {
+  const document = parsePlainJson(text);
+  const statements = listed(propertyOf(document, "Statement"));
+  if (!isJsonObject(document) || !statements.every(isJsonObject)) {
     throw new ValueError(`An element of ${argument} is not a policy document`);
   }
-  const field = (value: unknown): string => (typeof value === "string" ? value : "");
   const merged = (statement: JsonObject): JsonObject => ({
     ...statement,
     Principal: mergedPrincipals(statement.Principal),
     NotPrincipal: mergedPrincipals(statement.NotPrincipal),
     Condition: mergedConditions(statement.Condition),
   });
-  return { version: field(document.Version), id: field(document.Id), statements: statements.map(merged) };
+  return { version: textOr(document.Version) ?? "", id: textOr(document.Id) ?? "", statements: statements.map(merged) };
 }
 
 /** A statement replaces an earlier one with the same non-empty Sid, in its place. */

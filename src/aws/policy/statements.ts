@@ -1,3 +1,4 @@
+import { isJsonObject, type JsonObject, parsePlainJson } from "../../terraform/load/plain-json.ts";
 import { parseArn } from "../arn.ts";
 
 /** The values of an element such as `Action`, or with `negated` of `NotAction`. */
@@ -22,12 +23,6 @@ export interface Policy {
   readonly version: string;
   readonly id: string;
   readonly statements: readonly Statement[];
-}
-
-export type JsonObject = Readonly<Record<string, unknown>>;
-
-export function isJsonObject(value: unknown): value is JsonObject {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
 /** The grammar allows one value wherever it allows a list. */
@@ -75,20 +70,12 @@ function statementOf(statement: JsonObject): Statement {
   };
 }
 
-export function parseJsonObject(text: string): JsonObject | undefined {
-  try {
-    const value: unknown = JSON.parse(text);
-    return isJsonObject(value) ? value : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
 /** Undefined if the text is no policy document. */
 export function parsePolicy(text: string | undefined): Policy | undefined {
-  const document = text === undefined ? undefined : parseJsonObject(text);
-  const statements = listed(document?.Statement);
-  if (!document || !statements.every(isJsonObject)) return undefined;
+  const document = parsePlainJson(text ?? "");
+  if (!isJsonObject(document)) return undefined;
+  const statements = listed(document.Statement);
+  if (!statements.every(isJsonObject)) return undefined;
   return {
     version: textOf(document.Version ?? ""),
     id: textOf(document.Id ?? ""),

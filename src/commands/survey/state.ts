@@ -81,6 +81,12 @@ async function readBackend(run: Run, root: Root): Promise<RootState> {
   const computed = root.backend?.unresolved ?? [];
   if (computed.length > 0)
     return unreadable(`the backend computes its ${someOf(computed)}`, PULL.replace("terraform", "tofu"));
+  if (/^(?:s3|gcs)$/.test(root.backend?.type ?? "") && !root.backend?.settings.bucket) {
+    return unreadable(
+      "the backend's configuration is partial",
+      `Run \`terraform init -backend-config=…\` first. Or: ${PULL}`,
+    );
+  }
   const stored = await fetchStored(run, root);
   if (!stored) return unreadable(`state in a "${root.backend?.type}" backend cannot be read directly`);
   const otherWorkspaces = (): Promise<readonly string[]> => stored.otherWorkspaces();

@@ -9,7 +9,7 @@ import type { DeclaredRoot } from "../../model/declaration.ts";
 import { IamDriftError } from "../../model/error.ts";
 import { type BlindSpot, type LiveScope, RISK } from "../../model/live.ts";
 import { type Pattern, patternKey, patternOf } from "../../model/pattern.ts";
-import { plural } from "../../model/wording.ts";
+import { counted } from "../../model/wording.ts";
 import type { Root } from "../../terraform/root.ts";
 import { openSecrets } from "../stored/sealing.ts";
 import type { Snapshot } from "../stored/snapshot-file.ts";
@@ -46,7 +46,7 @@ export function estateOf(roots: readonly EvaluatedRoot[], scopes: readonly LiveS
 
 /** Loads and evaluates every root, with its state and the facts that it needs. */
 export async function evaluateRoots(run: Run): Promise<readonly EvaluatedRoot[]> {
-  run.options.onProgress?.(`Evaluating ${plural(run.specs.length, "root")}`);
+  run.options.onProgress?.(`Evaluating ${counted(run.specs.length, "root")}`);
   const loaded = run.specs.map((spec: RootSpec): LoadedRoot => load(run, spec));
   for (const root of loaded) askAhead(run, root);
   return Promise.all(
@@ -122,7 +122,7 @@ export async function survey(
     run.inShard(scope),
   );
   const replayed = run.replayed.map((snapshot: Snapshot): Snapshot => openSecrets(snapshot, roots.map(declaredOf)));
-  run.options.onProgress?.(`Reading IAM in ${plural(readings.length, "place")}`);
+  run.options.onProgress?.(`Reading IAM in ${counted(readings.length, "place")}`);
   const scopes = replayed.length > 0 ? replayLive(replayed, readings) : await readLive(run.clouds, readings);
   await run.clouds.requireCredentials();
   const estate = estateOf(roots, scopes);

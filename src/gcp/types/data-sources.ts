@@ -1,5 +1,5 @@
 import { parseCondition } from "../../model/item.ts";
-import { asValue, attributeOf, combine, elementsOf, isSet, type Text } from "../../model/text.ts";
+import { asValue, attributeOf, combine, elementsOf, isSet, stringOf, stringsOf, type Text } from "../../model/text.ts";
 import type { Resource, ResourceSchema } from "../../terraform/schema.ts";
 import { blocksOf, STRING } from "../../terraform/type.ts";
 import { stringValue, tupleValue, unknownValue, type Value } from "../../terraform/value.ts";
@@ -20,8 +20,7 @@ import {
 } from "./arguments.ts";
 import { accountAttributes } from "./objects.ts";
 
-const stringOf = (value: Value | Text): string => (value.kind === "string" ? value.value : "");
-const stringsIn = (block: Value, name: string): string[] => elementsOf(attributeOf(block, name)).map(stringOf);
+const stringsIn = (block: Value, name: string): string[] => stringsOf(attributeOf(block, name));
 const unlessEmpty = <T>(name: string, values: readonly T[]): object => (values.length > 0 ? { [name]: values } : {});
 
 /** Blocks that share a role and a condition merge; members are sorted, and keep their case and duplicates. */

@@ -1,15 +1,17 @@
 import { createHash } from "node:crypto";
+import type { Group } from "../../model/collections.ts";
 import { KINDS, SEVERITIES, type Finding, type Kind, type Severity } from "../../model/finding.ts";
 import type { AccessChange, Report, RootSummary, Unchecked } from "../../model/report.ts";
+import { figure } from "../../model/wording.ts";
 import { markupLines, markupText } from "../markup.ts";
-import { byKind, bySeverity, type Group } from "../tally.ts";
+import { byKind, bySeverity } from "../tally.ts";
 import { unicodeEscape } from "../terminal.ts";
 import * as wording from "../wording.ts";
 import { pageScript } from "./browser.ts";
 import { pageDataOf, type AccessStatus, type FindingRow, type Holding, type PageData } from "./data.ts";
 import { STYLE } from "./style.ts";
 
-const { figure, present, SEPARATOR } = wording;
+const { present, SEPARATOR } = wording;
 
 /** A longer list starts folded, so that it does not push the findings off the screen. */
 const LONGEST_OPEN_LIST = 8;

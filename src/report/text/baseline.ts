@@ -1,6 +1,6 @@
 import type { Finding } from "../../model/finding.ts";
 import type { BaselineReport } from "../../model/report.ts";
-import { counted } from "../wording.ts";
+import { counted } from "../../model/wording.ts";
 import { bullet, joinBlocks, type Layout, type Paragraph, paragraph, section } from "./layout.ts";
 import { headerLines, noteLines, uncheckedLines } from "./outcome.ts";
 

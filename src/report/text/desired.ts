@@ -1,6 +1,7 @@
 import type { DesiredInstance, DesiredReport, Json } from "../../model/report.ts";
 import { plainText } from "../terminal.ts";
-import { counted, countIfAny, durationOf, placeOf, present } from "../wording.ts";
+import { counted } from "../../model/wording.ts";
+import { countIfAny, durationOf, placeOf, present } from "../wording.ts";
 import { dotted, joinBlocks, paragraph, remedyLines, type Layout } from "./layout.ts";
 import { headerLines, noteLines, uncheckedLines } from "./outcome.ts";
 

@@ -1,8 +1,10 @@
 // A long report, cut down to what needs someone now and counts of the rest.
 import { SEVERITIES, type Finding, type Kind } from "../../model/finding.ts";
 import type { Report } from "../../model/report.ts";
-import { byHolder, byKind, groupBy, type Group } from "../tally.ts";
-import { clip, figure, marksOf, typesPhrase } from "../wording.ts";
+import { type Group, groupBy } from "../../model/collections.ts";
+import { byHolder, byKind } from "../tally.ts";
+import { figure } from "../../model/wording.ts";
+import { clip, marksOf, typesPhrase } from "../wording.ts";
 import { labelOf, messageColumn, SEVERITY_COLUMN } from "./findings.ts";
 import { paragraph, remedyLines, type Layout } from "./layout.ts";
 

@@ -1,6 +1,7 @@
 import type { Finding, Severity } from "../../model/finding.ts";
 import type { Report } from "../../model/report.ts";
-import { byHolder, groupBy, type Group } from "../tally.ts";
+import { type Group, groupBy } from "../../model/collections.ts";
+import { byHolder } from "../tally.ts";
 import { changeLines, marksOf } from "../wording.ts";
 import { moreLine, paragraph, remedyLines, type Layout, type Paint, type Paragraph } from "./layout.ts";
 

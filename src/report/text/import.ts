@@ -8,9 +8,10 @@ import type {
   PlannedChange,
   Replacement,
 } from "../../model/adoption.ts";
-import { type Group, groupBy } from "../tally.ts";
+import { type Group, groupBy } from "../../model/collections.ts";
 import { plainLines, plainText } from "../terminal.ts";
-import { counted, figure, firstOf, placeOf, present } from "../wording.ts";
+import { counted, figure } from "../../model/wording.ts";
+import { firstOf, placeOf, present } from "../wording.ts";
 import {
   bullet,
   joinBlocks,

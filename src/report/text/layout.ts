@@ -1,6 +1,7 @@
 import picocolors from "picocolors";
 import { plainText } from "../terminal.ts";
-import { figure, SEPARATOR } from "../wording.ts";
+import { figure } from "../../model/wording.ts";
+import { SEPARATOR } from "../wording.ts";
 
 /** These shape the text format only. */
 export interface RenderOptions {

@@ -1,7 +1,8 @@
 // The parts that every command's text has: what was read, what was not, and notes.
 import type { Outcome, RootSummary, Unchecked } from "../../model/report.ts";
-import { groupBy, type Group } from "../tally.ts";
-import { counted, figure, firstOf, rootParts, scopeParts, uncheckedMarks } from "../wording.ts";
+import { type Group, groupBy } from "../../model/collections.ts";
+import { counted, figure } from "../../model/wording.ts";
+import { firstOf, rootParts, scopeParts, uncheckedMarks } from "../wording.ts";
 import { bullet, dotted, moreLine, paragraph, remedyLines, section, type Layout } from "./layout.ts";
 
 const NAMES_IN_A_LINE = 3;

@@ -1,15 +1,7 @@
 import type { Finding, Subject } from "../../model/finding.ts";
 import type { AccessChange, Report, SuppressedFinding } from "../../model/report.ts";
-import {
-  figure,
-  noAccessChange,
-  placeOf,
-  present,
-  subjectPhrase,
-  suppressionPhrase,
-  totalsOf,
-  verdictOf,
-} from "../wording.ts";
+import { figure } from "../../model/wording.ts";
+import { noAccessChange, placeOf, present, subjectPhrase, suppressionPhrase, totalsOf, verdictOf } from "../wording.ts";
 import { digestBlocks, digestOf, minorLimit } from "./digest.ts";
 import { findingListLines } from "./findings.ts";
 import { bullet, dotted, joinBlocks, section, SHORT_LIST, type Layout, type Paragraph } from "./layout.ts";
