@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import type { CheckOptions } from "../commands/options.ts";
 import type { FileToWrite } from "../io/write.ts";
 import type { Outcome, Report } from "../model/report.ts";
@@ -65,8 +66,15 @@ export const ACTIONS = {
   },
 };
 
+/** In a run this short, Node 20's optimiser spends more than it saves unless it waits longer and inlines nothing. */
+function tuneForShortRun(): void {
+  if (!process.versions.node.startsWith("20.")) return;
+  for (const flag of ["--interrupt-budget=600000", "--no-turbo-inlining"]) setFlagsFromString(flag);
+}
+
 /** Runs one command to its exit code. */
 export async function perform(command: keyof typeof ACTIONS, args: readonly string[], flags: Flags): Promise<void> {
+  tuneForShortRun();
   const terminal = await Terminal.open();
   const [name = "", directory] = command === "who" ? args : ["", ...args];
   const options = {
