@@ -29,6 +29,31 @@ describe("users and memberships", () => {
     expect(report).toMatchObject({ exitCode: 2, complete: true, counts: { outOfScope: 4 } });
   });
 
+  test("a membership is cited where it is listed, not where its user or group is declared", async () => {
+    const { dir } = await workspace({
+      "main.tf": hcl`
+        variable "users" {}
+        variable "groups" {}
+        variable "members" {}
+        resource "aws_iam_user" "u" {
+          for_each = toset(var.users)
+          name     = each.key
+        }
+        resource "aws_iam_group" "g" {
+          for_each = toset(var.groups)
+          name     = each.key
+        }
+        resource "aws_iam_user_group_membership" "m" {
+          for_each = var.members
+          user     = aws_iam_user.u[each.key].name
+          groups   = [for group in each.value : aws_iam_group.g[group].name]
+        }`,
+      "terraform.tfvars": `members = { ana = [\n"dev"] }\nusers = ["ana"]\ngroups = ["dev"]\n`,
+    });
+    const membership = (await check({ cwd: dir })).findings.find(({ subject }) => subject.type === "aws-membership");
+    expect(membership?.location?.line).toBe(2);
+  });
+
   test("a name that differs only in case is changed, and its grants still match", async () => {
     const { dir, account } = await workspace(peopleRoot({ ana: ["Dev"] }));
     account.user("Ana", { groups: ["dev"] });

@@ -84,11 +84,14 @@ function splatOnce(value: Value, step: Step & { readonly kind: "splat" }, scope:
 
 export function applySteps(source: Value, steps: readonly Step[], from: number, scope: Scope): Value {
   let value = source;
+  let key: Value | undefined;
   for (let at = from; at < steps.length; at++) {
     const step = steps[at]!;
     if (step.kind === "attribute") value = attributeOf(value, step.name, step);
-    else if (step.kind === "index") value = elementOf(value, evaluate(step.key, scope), step);
+    else if (step.kind === "index") value = elementOf(value, (key = evaluate(step.key, scope)), step);
     else value = splatOnce(value, step, scope);
   }
-  return value;
+  // For `aws_iam_group.team[group].name`, the entry to edit is the one that names the group, not the group's own.
+  const echoesKey = key?.kind === "string" && key.origin && value.kind === "string" && value.value === key.value;
+  return echoesKey ? { ...value, origin: key?.origin } : value;
 }
