@@ -1,4 +1,4 @@
-import { statSync } from "node:fs";
+import { fstatSync, statSync } from "node:fs";
 import { type Command, Option } from "commander";
 import type { ImportOptions } from "../commands/options.ts";
 import { IMPORT_STYLES } from "../model/adoption.ts";
@@ -25,6 +25,11 @@ function refuseToOverwrite(out: string | undefined): void {
   throw new IamDriftError("usage", `--out would replace ${out}.`, "Give a new file, or use --write, which only adds.");
 }
 
+function streamsAreShared(): boolean {
+  const [output, errors] = [fstatSync(1), fstatSync(2)];
+  return output.dev === errors.dev && output.ino === errors.ino;
+}
+
 export async function importAction({ flags, options, style }: Invocation): Promise<Result> {
   refuseToOverwrite(flags.out);
   const [{ importBlocks }, { renderImport, renderImportAdvice }] = await Promise.all([
@@ -34,5 +39,6 @@ export async function importAction({ flags, options, style }: Invocation): Promi
   const outcome = await importBlocks(options satisfies ImportOptions);
   if (flags.format === "json") return { outcome, output: renderImport(outcome, "json") };
   const aside = outcome.written ? undefined : renderImportAdvice(outcome, style);
-  return { outcome, output: renderImport(outcome, "text", style), aside };
+  const forecast = !aside || flags.out !== undefined || !streamsAreShared();
+  return { outcome, output: renderImport(outcome, "text", { ...style, forecast }), aside };
 }

@@ -26,7 +26,7 @@ import {
 } from "./import/surroundings.ts";
 import type { ImportOptions } from "./options.ts";
 import { evaluate, type EvaluatedRoot, reduce } from "./survey/evaluate.ts";
-import { load } from "./survey/load.ts";
+import { load, type LoadedRoot } from "./survey/load.ts";
 import { outcomeOf } from "./survey/outcome.ts";
 import { type Run, startRun } from "./survey/run.ts";
 import { estateOf, evaluateRoots, requireSomethingToCheck, survey, type Survey } from "./survey/survey.ts";
@@ -44,8 +44,8 @@ interface Work {
   readonly sharing: Sharing;
 }
 
-function evaluateWith(run: Run, { spec, state }: EvaluatedRoot, changes: Changes): Promise<EvaluatedRoot> {
-  return evaluate(run, load(run, { ...spec, source: "terraform" }, overlay(run.files, changes)), state);
+function loadWith(run: Run, { spec }: EvaluatedRoot, changes: Changes): LoadedRoot {
+  return load(run, { ...spec, source: "terraform" }, overlay(run.files, changes));
 }
 
 function subjectOf({ survey: { roots, estate: surveyed }, root: original }: Work, root: EvaluatedRoot): Evaluated {
@@ -75,7 +75,8 @@ function blocksFor(work: Work, subject: Evaluated): BlockPlan {
 async function adoptInto(work: Work, globs: readonly string[], { providerOf }: Reach): Promise<Adoption<Evaluated>> {
   const { root, changes, sharing } = work;
   const { run } = work.survey;
-  const { adopt } = await import("../adopt/declare/adopt.ts");
+  const { adopt, rejectionsIn } = await import("../adopt/declare/adopt.ts");
+  const rejections = rejectionsIn(root.loaded.root!);
   const before = subjectOf(work, root);
   // What a moved or removed block saves from the next apply can be adopted.
   const atStake = nextApply(before.estate);
@@ -89,10 +90,9 @@ async function adoptInto(work: Work, globs: readonly string[], { providerOf }: R
     providerOf,
     async evaluate(revision: Revision): Promise<Evaluated | undefined> {
       try {
-        return subjectOf(
-          work,
-          await evaluateWith(run, root, withRevision(changes, run.files, root.spec.path, revision)),
-        );
+        const loaded = loadWith(run, root, withRevision(changes, run.files, root.spec.path, revision));
+        if (rejectionsIn(loaded.root!) > rejections) return undefined;
+        return subjectOf(work, await evaluate(run, loaded, root.state));
       } catch (error) {
         if (error instanceof IamDriftError && error.code === "configuration") return undefined;
         throw error;
@@ -151,7 +151,7 @@ export async function importBlocks(options: ImportOptions = {}): Promise<ImportR
   const { path: directory } = given.spec;
   const builtIn = given.loaded.builtIn ? [given.loaded.builtIn.code.trimEnd()] : [];
   const changes = withBlocks(new Map(), run.files, directory, "main", builtIn);
-  const root = changes.size > 0 ? await evaluateWith(run, given, changes) : given;
+  const root = changes.size > 0 ? await evaluate(run, loadWith(run, given, changes), given.state) : given;
   const roots = evaluated.map((other: EvaluatedRoot): EvaluatedRoot => (other === given ? root : other));
   const reach = globs.length > 0 ? await reachOf(run, roots, root, globs) : undefined;
   const [surveyed, sharing] = await Promise.all([

@@ -7,11 +7,12 @@ import type { BlindSpot } from "../model/live.ts";
 import { patternOf } from "../model/pattern.ts";
 import type { AccessNode, WhoReport } from "../model/report.ts";
 import { counted, someOf } from "../model/wording.ts";
+import type { ProviderConfiguration } from "../terraform/schema.ts";
 import type { WhoOptions } from "./options.ts";
 import type { EvaluatedRoot } from "./survey/evaluate.ts";
 import { outcomeOf } from "./survey/outcome.ts";
 import { providerReadings } from "./survey/provider-readings.ts";
-import { type Reading, readingPlan } from "./survey/reading-plan.ts";
+import type { Reading } from "./survey/reading-plan.ts";
 import { startRun } from "./survey/run.ts";
 import { declaresIam, evaluateRoots, requireSomethingToCheck, RULES, survey, type Survey } from "./survey/survey.ts";
 
@@ -74,16 +75,11 @@ export async function who(options: WhoOptions): Promise<WhoReport> {
   const run = await startRun(options, "online");
   const roots = await evaluateRoots(run);
   // An incident does not wait for IAM to be declared.
-  const bare = roots.filter((root: EvaluatedRoot): boolean => root.spec.selected && !declaresIam(root));
-  const provided = await providerReadings(run, bare);
-  requireSomethingToCheck(roots, provided.readings.length + provided.blindSpots.length > 0);
-  const byScope = new Map(
-    [...provided.readings, ...readingPlan(roots, "all")].map((reading: Reading): [string, Reading] => [
-      reading.scope,
-      reading,
-    ]),
+  const provided = await providerReadings(run, roots, (root: EvaluatedRoot): readonly ProviderConfiguration[] =>
+    root.spec.selected && !declaresIam(root) ? root.configuration.providers : [],
   );
-  const readings = [...byScope.values()].map((reading: Reading): Reading =>
+  requireSomethingToCheck(roots, provided.owners.size + provided.blindSpots.length > 0);
+  const readings = [...provided.readings.values()].map((reading: Reading): Reading =>
     reading.cloud === "aws" ? { ...reading, roles: false, policies: new Set() } : reading,
   );
   const surveyed = await survey(run, roots, "all", readings);

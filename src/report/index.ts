@@ -36,9 +36,16 @@ export function renderDesired(report: DesiredReport, format: "text" | "json", op
   return format === "json" ? renderJson(report) : desiredText(report, layoutOf(options));
 }
 
-/** Without `written`, the text is HCL and nothing else, and `renderImportAdvice` has the rest. */
-export function renderImport(report: ImportReport, format: "text" | "json", options: RenderOptions = {}): string {
-  return format === "json" ? renderJson(report) : importText(report, layoutOf(options));
+/**
+ * Without `written`, the text is HCL and nothing else, and `renderImportAdvice` has the rest. Both end with the
+ * forecast, unless `forecast: false` leaves it to the advice.
+ */
+export function renderImport(
+  report: ImportReport,
+  format: "text" | "json",
+  options: RenderOptions & { readonly forecast?: boolean } = {},
+): string {
+  return format === "json" ? renderJson(report) : importText(report, layoutOf(options), options.forecast ?? true);
 }
 
 export function renderImportAdvice(report: ImportReport, options: RenderOptions = {}): string {

@@ -67,6 +67,42 @@ test.each([
     '{\n  deployer = [\n    { kind = "group", contact = { email = "ops@example.com" } },\n  ]\n}',
     '{\n  deployer = [\n    { kind = "group", contact = { email = "ops@example.com" } },\n    { kind = "user", contact = { email = "temp@example.com" } },\n  ]\n}',
   ],
+  [
+    "a map of teams, each with its members",
+    `variable "x" {}
+    locals { all = merge([for team, members in var.x : { for name, entry in members : name => merge(entry, { team = team }) }]...) }
+    ${block("aws_iam_user", 'for_each = local.all; name = each.key; path = "/${each.value.team}/"; tags = { Mail = each.value.mail }')}`,
+    "{\n  t = {}\n}",
+    '{\n  t = {\n    temp = { mail = "temp@example.com" }\n  }\n}',
+  ],
+  [
+    "a map of group to users, transposed, without making up a group for the user",
+    `variable "x" {}
+    ${block("aws_iam_user", 'for_each = toset(flatten(values(var.x))); name = each.key; path = "/t/"; tags = { Mail = "${each.key}@example.com" }')}
+    ${block("aws_iam_user_group_membership", "for_each = transpose(var.x); user = aws_iam_user.this[each.key].name; groups = each.value")}`,
+    "{\n  dev = []\n}",
+    '{\n  dev = ["temp"]\n  ops = ["temp"]\n}',
+  ],
+  [
+    "records that a flag filters",
+    `variable "x" { type = map(object({ enabled = bool, groups = list(string) })) }
+    ${block("aws_iam_user_group_membership", "for_each = { for name, u in var.x : name => u if u.enabled }; user = each.key; groups = each.value.groups")}`,
+    "{}",
+    '{\n  temp = { enabled = true, groups = ["dev", "ops"] }\n}',
+  ],
+  [
+    "the lists that a variable and the workspace pick, in a product",
+    `variable "x" {}\nvariable "stage" { default = "prod" }
+    ${block("aws_iam_user_policy_attachment", `for_each = { for pair in setproduct(var.x[terraform.workspace][var.stage], ["${READ}"]) : pair[0] => pair }; user = each.value[0]; policy_arn = each.value[1]`)}`,
+    "{ default = { dev = [], prod = [] } }",
+    '{ default = { dev = [], prod = ["temp"] } }',
+  ],
+  [
+    "a map whose tags are written with the old map()",
+    `variable "x" {}\n${block("aws_iam_user", 'for_each = var.x; name = each.key; path = "/t/"; tags = map("Mail", each.value)')}`,
+    "{}",
+    '{\n  temp = "temp@example.com"\n}',
+  ],
 ])("adopts into %s", async (_shape, main, before, after) => {
   const site = await withStray({
     "main.tf": main,
@@ -86,6 +122,40 @@ test("one user that does not fit the map goes to a new resource, and the others 
     'aws_iam_user.adopted["temp"]',
     'aws_iam_user.this["temp2"]',
   ]);
+});
+
+test.each([
+  ["goes into a list that a module call writes out", "", '["temp2"]'],
+  [
+    "stays out of it if the module also makes keys",
+    block("aws_iam_access_key", "for_each = aws_iam_user.this; user = each.key"),
+    "[]",
+  ],
+])("a user %s", async (_case, more, names) => {
+  const call = (list: string) => `module "m" {\n  source = "./team"\n  names  = ${list}\n}\n`;
+  const team = `variable "names" {}\n${block("aws_iam_user", "for_each = toset(var.names); name = each.key")}${more}`;
+  const site = await workspace({ "main.tf": call("[]"), "team/main.tf": team });
+  site.account.user("temp2");
+  expect((await run(site, { adopt: ["temp2"], write: true })).forecast).toMatchObject({ import: 1, changes: [] });
+  expect(site.read("main.tf")).toBe(call(names));
+});
+
+test.each([
+  [
+    "a validation",
+    'variable "x" {\nvalidation {\ncondition = alltrue([for u in var.x : u.mail != null])\nerror_message = "No mail."\n}\n}',
+  ],
+  ["an output", 'variable "x" {}\noutput "to" { value = [for u in var.x : "<${u.mail}>"] }'],
+  ["a module's local", 'variable "x" {}\nmodule "m" {\nsource = "./mail"\nx = var.x\n}'],
+])("an entry that %s would reject is not made, and the others are", async (_part, head) => {
+  const site = await withStray({
+    "main.tf": STAFF.replace('variable "x" {}', () => head),
+    "mail/main.tf": 'variable "x" {}\nlocals { to = [for u in var.x : lower(u.mail)] }',
+    "terraform.tfvars": "x = {}\n",
+  });
+  site.account.user("bo", { tags: { Mail: "bo@example.com" } });
+  const { adopted } = await run(site, { adopt: ["ana", "bo"] });
+  expect(adopted.map(({ address }) => address)).toEqual(['aws_iam_user.adopted["ana"]', 'aws_iam_user.this["bo"]']);
 });
 
 test("an entry that would also grant something new is not made", async () => {

@@ -24,9 +24,8 @@ const isSole = (declaration: Declaration): boolean => !!objectOf(declaration) ||
 
 /** Two lists of one user's groups are the same resource only where they list the same. */
 function identityOf(declaration: Declaration): string | undefined {
-  const anchor = anchorOf(declaration);
-  if (!isList(declaration) || isSole(declaration)) return anchor;
-  return [anchor, ...declaration.items.map(({ key }: DeclaredItem): string => key).sort()].join("\n");
+  if (!isList(declaration) || isSole(declaration)) return anchorOf(declaration);
+  return [declaration.type.name, ...declaration.items.map(({ key }: DeclaredItem): string => key).sort()].join("\n");
 }
 
 const ownItems = (declaration: Declaration): readonly DeclaredItem[] =>
@@ -91,18 +90,21 @@ function idOf(declaration: Configured, subject: Subject): string | Refusal {
   return id.kind === "string" ? id.value : [id.reason.summary, id.reason.remedy];
 }
 
-/** Who else has each thing: state, whose instances come first, and the files. */
+/** For each instance, all that have the same thing: those of state come first, then those of the files. */
 function holdersIn(
   root: DeclaredRoot,
   forgotten: (recorded: Recorded) => boolean,
-): ReadonlyMap<string | undefined, readonly Declaration[]> {
+): ReadonlyMap<Declaration, readonly Declaration[]> {
   const recorded = (root.recorded ?? []).filter((instance: Recorded): boolean => !forgotten(instance));
   const others = root.configured.filter(({ standing }: Configured): boolean => standing !== "recorded");
   const importedFirst = others.toSorted(
     (one: Configured, other: Configured): number =>
       Number(other.standing === "imported") - Number(one.standing === "imported"),
   );
-  return groupBy<string | undefined, Declaration>([...recorded, ...importedFirst], identityOf);
+  const holders = new Map<Declaration, readonly Declaration[]>();
+  for (const same of groupBy<string | undefined, Declaration>([...recorded, ...importedFirst], identityOf).values())
+    for (const declaration of same) holders.set(declaration, same);
+  return holders;
 }
 
 function rivalry({ type }: Configured, [other]: readonly Declaration[]): Refusal {
@@ -133,7 +135,7 @@ export function planImports(
     if (invalid[0]) refuse([`a value ${invalid[0].text.problem}`, invalid[0].text.remedy]);
     if (!isSettled(declaration) || !presence.isRead(declaration) || !presence.exists(declaration)) continue;
 
-    const same = (holders ??= holdersIn(root, forgotten)).get(identityOf(declaration))!;
+    const same = (holders ??= holdersIn(root, forgotten)).get(declaration)!;
     const otherRoot = otherRootOf(declaration, subject);
     if (otherRoot)
       refuse([

@@ -17,6 +17,8 @@ import { sourcesOf } from "./sources.ts";
 import type { Source } from "./terms.ts";
 import { misdeclared } from "./verify.ts";
 
+export { rejectionsIn } from "./rejections.ts";
+
 /** New entries for existing maps, and new blocks. */
 export interface Revision {
   readonly additions: readonly NamedAddition[];
@@ -35,7 +37,7 @@ export interface AdoptionRequest<S extends Subject = Subject> {
   readonly mayEdit: (path: string) => boolean;
   /** Who else applies this folder: nobody, other workspaces, or a root that nothing in the code tells from this one. */
   readonly sharedWith: "nobody" | "workspaces" | "twin";
-  /** Undefined if the revised root no longer loads. */
+  /** Undefined if Terraform would reject the revised root. */
   evaluate(revision: Revision): Promise<S | undefined>;
 }
 
@@ -78,7 +80,7 @@ export async function adopt<S extends Subject>(
   const sources = sourcesOf(root, (type: string): boolean => types.has(type), request.mayEdit);
   const { additions, passedOver, ...placed } = await placeInMaps(
     items,
-    driversOf(root.tree, sources.byName, types),
+    driversOf(root, sources.byName, types),
     before,
     (entries: readonly NamedAddition[]): Promise<S | undefined> => request.evaluate({ additions: entries, blocks: [] }),
   );

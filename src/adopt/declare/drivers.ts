@@ -10,7 +10,8 @@ import {
 import type { ResourceType } from "../../model/resource-type.ts";
 import type { Repetition } from "../../terraform/load/meta-arguments.ts";
 import type { ModuleNode } from "../../terraform/load/module-tree.ts";
-import { applied, loopOver, OPAQUE, slotOf, type Source, stepInto, type Term } from "./terms.ts";
+import type { Root } from "../../terraform/root.ts";
+import { applied, filtered, loopOver, OPAQUE, slotOf, type Source, stepInto, type Term } from "./terms.ts";
 
 /** A resource block, with its arguments in terms of the sources that drive it. */
 export interface Driver {
@@ -24,6 +25,7 @@ export interface Driver {
 interface Module {
   readonly node: ModuleNode;
   readonly prefix: string;
+  readonly workspace: string;
   readonly sources: ReadonlyMap<string, Source>;
   /** Outside the root module. */
   readonly input?: (name: string) => Term;
@@ -48,6 +50,7 @@ function named(module: Module, kind: string, name: string): Term {
   const address = `${kind}.${name}`;
   const source = module.sources.get(address);
   if (source) return slotOf(source);
+  if (address === "terraform.workspace") return text(module.workspace);
   if (kind === "var") return once(module, address, (): Term => module.input?.(name) ?? OPAQUE);
   const { locals, resources } = module.node.declarations;
   const [local, resource] = [kind === "local" ? locals.get(name) : undefined, resources.get(address)];
@@ -84,6 +87,8 @@ function trace(expression: Expression, module: Module, names: Names): Term {
   switch (node.kind) {
     case "string":
       return node.json ? OPAQUE : text(node.value);
+    case "number":
+      return text(node.text);
     case "template":
       return { kind: "template", parts: node.parts.map(inner) };
     case "tuple":
@@ -107,7 +112,9 @@ function trace(expression: Expression, module: Module, names: Names): Term {
     }
     case "for": {
       const { key, value } = loopOver(inner(node.collection));
-      const bound = new Map(names).set(node.valueName, value).set(node.keyName ?? "", key);
+      const bind = (filter: Term): Names =>
+        new Map(names).set(node.valueName, filtered(value, filter)).set(node.keyName ?? "", filtered(key, filter));
+      const bound = bind(node.condition ? trace(node.condition, module, bind(OPAQUE)) : OPAQUE);
       const [newKey, newValue] = [node.key ? trace(node.key, module, bound) : OPAQUE, trace(node.value, module, bound)];
       const element: Term = node.grouped ? { kind: "loop", key: OPAQUE, value: newValue } : newValue;
       return { kind: "loop", key: newKey, value: element, makesMap: node.key !== undefined };
@@ -163,19 +170,21 @@ function* driversIn(module: Module, types: ReadonlyMap<string, ResourceType>): G
   for (const [name, { declaration, target }] of module.node.calls) {
     if (target.kind !== "module") continue;
     const input = (variable: string): Term => {
+      const source = module.sources.get(`module.${name}.${variable}`);
+      if (source) return slotOf(source);
       const given = declaration.body.attributes.get(variable);
       return given ? trace(given.value, module, namesIn(declaration.repetition, module)) : OPAQUE;
     };
     const prefix = `${module.prefix}module.${name}.`;
-    yield* driversIn({ node: target, prefix, sources: new Map(), input, traced: new Map() }, types);
+    yield* driversIn({ ...module, node: target, prefix, sources: new Map(), input, traced: new Map() }, types);
   }
 }
 
 /** This is a guess at how the configuration works. What is made of it counts only once it has been evaluated. */
 export function driversOf(
-  tree: ModuleNode,
+  { tree, workspace }: Root,
   sources: ReadonlyMap<string, Source>,
   types: ReadonlyMap<string, ResourceType>,
 ): Driver[] {
-  return [...driversIn({ node: tree, prefix: "", sources, traced: new Map() }, types)];
+  return [...driversIn({ node: tree, prefix: "", workspace, sources, traced: new Map() }, types)];
 }

@@ -27,6 +27,7 @@ interface ListDraft {
   readonly syntax?: TupleNode;
   /** For each set of attributes that has been asked for, the elements by their values. */
   readonly indexes: Map<string, Map<string, Draft>>;
+  elementShape?: Shape;
 }
 
 interface MapDraft {
@@ -35,15 +36,20 @@ interface MapDraft {
   readonly syntax?: ObjectNode;
   /** What a new record must have, for want of anything better. */
   readonly blanks?: ReadonlyMap<string, Literal>;
+  elementShape?: Shape;
 }
 
 /** What is known of a place that may not exist yet: its type, and what its siblings have there. */
 interface Shape {
   readonly type: Type;
   readonly examples: readonly Draft[];
+  /** Worked out once, as every new sibling asks the same. */
+  readonly known: { readonly fields: Map<string, Shape>; blanks?: ReadonlyMap<string, Literal> };
 }
 
 const EXAMPLES = 20;
+
+const shapeOf = (type: Type, examples: readonly Draft[]): Shape => ({ type, examples, known: { fields: new Map() } });
 
 function draftOf(expression: Expression): Draft {
   const syntax = unwrap(expression);
@@ -61,21 +67,24 @@ function* childrenOf(draft: Draft): Generator<Draft> {
   if (draft.kind !== "scalar") yield* draft.kind === "list" ? draft.items : draft.entries.values();
 }
 
-function elementShape(draft: Draft, { type, examples }: Shape): Shape {
+function elementShape(draft: ListDraft | MapDraft, { type, examples }: Shape): Shape {
+  if (draft.elementShape) return draft.elementShape;
   const found: Draft[] = [];
   for (const parent of [draft, ...examples]) {
     for (const child of childrenOf(parent)) if (!child.syntax || found.length >= EXAMPLES || !found.push(child)) break;
   }
-  return { type: "element" in type ? type.element : ANY, examples: found };
+  return (draft.elementShape = shapeOf("element" in type ? type.element : ANY, found));
 }
 
-function fieldShape(name: string, { type, examples }: Shape): Shape {
-  return {
-    type: type.kind === "object" ? (type.attributes.get(name)?.type ?? ANY) : "element" in type ? type.element : ANY,
-    examples: examples.flatMap(
-      (example: Draft): Draft | [] => (example.kind === "map" && example.entries.get(name)) || [],
-    ),
-  };
+function fieldShape(name: string, { type, examples, known: { fields } }: Shape): Shape {
+  const field =
+    fields.get(name) ??
+    shapeOf(
+      type.kind === "object" ? (type.attributes.get(name)?.type ?? ANY) : "element" in type ? type.element : ANY,
+      examples.flatMap((example: Draft): Draft | [] => (example.kind === "map" && example.entries.get(name)) || []),
+    );
+  fields.set(name, field);
+  return field;
 }
 
 function kindOf({ type, examples: [example] }: Shape): Draft["kind"] | undefined {
@@ -158,7 +167,7 @@ function grant(existing: Draft | undefined, wish: Wish, shape: Shape, name: stri
     return list;
   }
   const kind = kindOf(shape) ?? (element && element.key === undefined ? "list" : "map");
-  const blanks = existing || element || kind !== "map" ? undefined : blanksOf(shape);
+  const blanks = existing || element || kind !== "map" ? undefined : (shape.known.blanks ??= blanksOf(shape));
   const draft: Draft =
     existing ??
     (kind === "map"
@@ -228,7 +237,7 @@ export function additionsFor(solutions: Iterable<readonly [solution: Solution, n
   for (const [solution, name] of solutions) {
     for (const [source, wish] of wishesOf(solution)) {
       const draft = drafts.get(source) ?? draftOf(source.node);
-      drafts.set(source, grant(draft, wish, { type: source.type, examples: [] }, name));
+      drafts.set(source, grant(draft, wish, shapeOf(source.type, []), name));
     }
   }
   return [...drafts].flatMap(([source, draft]: [Source, Draft]): NamedAddition[] => [

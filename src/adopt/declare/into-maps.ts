@@ -12,7 +12,7 @@ import { type KeyFinder, type Solution, solve } from "./solve.ts";
 import type { Instances, Slot, Source } from "./terms.ts";
 import { misdeclared, sideEffects } from "./verify.ts";
 
-/** The root with these entries added. Undefined if it no longer loads. */
+/** The root with these entries added. Undefined if Terraform would reject it. */
 export type Trial<S> = (additions: readonly NamedAddition[]) => Promise<S | undefined>;
 
 export interface Placed<S> {
@@ -35,6 +35,10 @@ interface Accepted<S> extends Pick<Placed<S>, "additions" | "after"> {
 
 /** On failure, a test for the proposals that are to blame. */
 type Verdict<S> = Accepted<S> | ((proposal: Proposal) => boolean);
+
+/** A value that the cloud does not have is the likeliest to fail a validation. */
+const hasBlank = ({ solution }: Proposal): boolean =>
+  [...solution.values()].some(([, value]: readonly [Slot, Literal]): boolean => value === null);
 
 /** Each costs an evaluation of the root, for all items together. */
 const BLOCKS_TRIED = 5;
@@ -111,7 +115,7 @@ export async function placeInMaps<S extends Subject>(
       proposals.map(({ solution, name }: Proposal): [Solution, string] => [solution, name]),
     );
     const after = additions.length > 0 ? await trial(additions) : before;
-    if (!after) return (): boolean => false;
+    if (!after) return hasBlank;
     const wrong = misdeclared(
       proposals.map(({ item }: Proposal): Item => item),
       after,

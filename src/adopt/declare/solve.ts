@@ -1,8 +1,16 @@
 import { isList, isObject, type Literal, type LiteralObject } from "../../hcl/print.ts";
-import { type Expression, type ObjectItem, unwrap } from "../../hcl/syntax.ts";
 import type { Written } from "../../model/resource-type.ts";
 import type { Driver } from "./drivers.ts";
-import { type Instances, isInLoop, openPart, type PathStep, type Slot, type Term } from "./terms.ts";
+import {
+  constantAt,
+  constantText,
+  type Instances,
+  isInLoop,
+  openPart,
+  type PathStep,
+  type Slot,
+  type Term,
+} from "./terms.ts";
 
 /** The values that slots must have, by their `id`, for a block to declare an item. Null where there is none. */
 export type Solution = ReadonlyMap<string, readonly [Slot, Literal]>;
@@ -15,23 +23,9 @@ interface Solver {
   readonly findKey: KeyFinder;
 }
 
-/** What is written at a slot that is the same for every instance. */
-function constantAt(term: Term): Expression | undefined {
-  if (term.kind !== "slot" || isInLoop(term)) return undefined;
-  return term.path.reduce((node: Expression | undefined, step: PathStep): Expression | undefined => {
-    const items = node?.kind === "object" ? node.items : [];
-    const found = items.findLast(({ key }: ObjectItem): boolean => key.kind === "string" && key.value === step);
-    return found && unwrap(found.value);
-  }, term.source.node);
-}
-
-function constantText(term: Term): string | undefined {
-  const node = term.kind === "text" ? term : constantAt(term);
-  return node?.kind === "text" || node?.kind === "string" ? node.value : undefined;
-}
-
 function assign({ solution }: Solver, slot: Slot, value: Literal | undefined): boolean {
   if (!isInLoop(slot) && !isList(value)) return true;
+  for (const flag of slot.flags ?? []) solution.set(flag.id, [flag, true]);
   const earlier = solution.get(slot.id)?.[1] ?? null;
   if (value === undefined && (slot.optional || slot.isKey || earlier !== null)) return true;
   solution.set(slot.id, [slot, value ?? null]);
@@ -109,6 +103,19 @@ function fit(solver: Solver, term: Term, value: Literal | undefined): boolean {
   }
 }
 
+/** Whether it gives a value, and says which outer element that belongs in: no team is made up for a new member. */
+function isPlaced(solution: Solution): boolean {
+  const innermost = new Set<string>();
+  const outer: string[] = [];
+  for (const [{ path }, value] of solution.values()) {
+    if (value === null) continue;
+    const keys = path.flatMap((step: PathStep): string | [] => (typeof step === "string" ? [] : step.keyedBy));
+    innermost.add(keys.pop() ?? "");
+    outer.push(...keys);
+  }
+  return innermost.size > 0 && outer.every((key: string): boolean => innermost.has(key) || solution.has(key));
+}
+
 /** Undefined if no new entry would make the block declare this. */
 export function solve({ type, arguments: terms }: Driver, written: Written, findKey: KeyFinder): Solution | undefined {
   const solver: Solver = { solution: new Map(), findKey };
@@ -118,6 +125,5 @@ export function solve({ type, arguments: terms }: Driver, written: Written, find
     if (!term || (isDocument && term.kind !== "json" && !isInLoop(term))) continue;
     if (!fit(solver, term, isDocument && term.kind !== "json" ? JSON.stringify(value) : value)) return undefined;
   }
-  const gives = [...solver.solution.values()].some(([, value]: readonly [Slot, Literal]): boolean => value !== null);
-  return gives ? solver.solution : undefined;
+  return isPlaced(solver.solution) ? solver.solution : undefined;
 }

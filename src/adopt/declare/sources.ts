@@ -16,7 +16,7 @@ interface Place {
 /** In text rather than in the tree, so that JSON's strings count too. The last part marks one named instance. */
 const REFERENCE = /(?<![\w.-])((?:data\.)?[\w-]+)\.([\w-]+)(\[["\d])?/g;
 
-/** The root's variables and locals that a resource which is not audited depends on, each with one such resource. */
+/** The root's variables, locals and module inputs that a resource which is not audited depends on, each with one such resource. */
 function usedBeyondAudit(tree: ModuleNode, isAudited: (type: string) => boolean): ReadonlyMap<string, string> {
   const used = new Map<string, string>();
   const followBody = (body: Body, place: Place, user: string): void => {
@@ -33,8 +33,11 @@ function usedBeyondAudit(tree: ModuleNode, isAudited: (type: string) => boolean)
       if (!caller) used.set(address, user);
       const call = kind === "module" ? node.calls.get(name) : undefined;
       if (kind === "local") follow(node.declarations.locals.get(name)?.value, place, user);
-      if (kind === "var" && caller)
-        follow(caller.call.declaration.body.attributes.get(name)?.value, caller.place, user);
+      if (kind === "var" && caller) {
+        const { name: module, body: inputs } = caller.call.declaration;
+        if (!caller.place.caller) used.set(`module.${module}.${name}`, user);
+        follow(inputs.attributes.get(name)?.value, caller.place, user);
+      }
       const body = (resource ?? call?.declaration)?.body;
       if (body) followBody(body, place, user);
     }
@@ -60,6 +63,14 @@ function withoutConversion(expression: Expression): Expression {
   const node = unwrap(expression);
   const converts = node.kind === "call" && /^to(?:set|list|map)$/.test(node.name) && node.arguments[0];
   return converts ? withoutConversion(converts) : node;
+}
+
+/** A map or a list that refers to nothing. */
+function isWrittenOut(value: Expression): boolean {
+  const refers = (node: Expression): boolean => node.kind === "reference";
+  return (
+    "items" in withoutConversion(value) && !value.file.path.endsWith(".json") && ![...descendantsOf(value)].some(refers)
+  );
 }
 
 /** The last assignment of each variable in a variables file. */
@@ -98,10 +109,13 @@ export function sourcesOf(
     const isRoster = assigned.has(name) || (node !== undefined && "items" in node && node.items.length > 0);
     if (node && !sensitive) add(`var.${name}`, node, type, isRoster);
   }
-  for (const [name, { value }] of locals) {
-    const refers = (node: Expression): boolean => node.kind === "reference";
-    const isPlain = "items" in withoutConversion(value) && ![...descendantsOf(value)].some(refers);
-    if (isPlain && !value.file.path.endsWith(".json")) add(`local.${name}`, value, ANY, true);
+  for (const [name, { value }] of locals) if (isWrittenOut(value)) add(`local.${name}`, value, ANY, true);
+  for (const [call, { declaration, target }] of root.tree.calls) {
+    for (const [name, { sensitive, type = ANY }] of target.kind === "module" ? target.declarations.variables : []) {
+      const value = declaration.body.attributes.get(name)?.value;
+      if (value && !sensitive && isWrittenOut(value))
+        add(`module.${call}.${name}`, value, type, !shared.has(`module.${call}`));
+    }
   }
   return { byName, shared };
 }

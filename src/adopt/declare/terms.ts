@@ -1,7 +1,7 @@
-import type { Expression } from "../../hcl/syntax.ts";
+import { type Expression, type ObjectItem, unwrap } from "../../hcl/syntax.ts";
 import type { Type } from "../../terraform/type.ts";
 
-/** A variable or a local whose value is written out in a file. */
+/** A variable, a local or a module's input whose value is written out in a file. */
 export interface Source {
   /** `var.staff` */
   readonly name: string;
@@ -24,6 +24,8 @@ export interface Slot {
   readonly isKey?: boolean;
   /** The configuration copes if it is absent. */
   readonly optional?: boolean;
+  /** What must be true for a filter to let its element through, such as `enabled`. */
+  readonly flags?: readonly Slot[] | undefined;
 }
 
 /** The elements of a collection, all alike. `of` is the slot that it is a mere conversion of. */
@@ -65,9 +67,24 @@ export const isInLoop = (term: Term): boolean =>
 
 export const slotOf = (source: Source): Slot => ({ kind: "slot", id: source.name, source, path: [] });
 
-function below({ id, source, path }: Slot, step: PathStep): Slot {
+/** What is written at a slot that is the same for every instance. */
+export function constantAt(term: Term): Expression | undefined {
+  if (term.kind !== "slot" || isInLoop(term)) return undefined;
+  return term.path.reduce((node: Expression | undefined, step: PathStep): Expression | undefined => {
+    const items = node?.kind === "object" ? node.items : [];
+    const found = items.findLast(({ key }: ObjectItem): boolean => key.kind === "string" && key.value === step);
+    return found && unwrap(found.value);
+  }, term.source.node);
+}
+
+export function constantText(term: Term): string | undefined {
+  const node = term.kind === "text" ? term : constantAt(term);
+  return node?.kind === "text" || node?.kind === "string" ? node.value : undefined;
+}
+
+function below({ id, source, path, flags }: Slot, step: PathStep): Slot {
   const suffix = typeof step === "string" ? JSON.stringify(step) : `[${step.keyedBy}]`;
-  return { kind: "slot", id: id + suffix, source, path: [...path, step] };
+  return { kind: "slot", id: id + suffix, source, path: [...path, step], flags };
 }
 
 /** Of the parts that `merge` or `concat` joins, the one that new entries go into. */
@@ -96,23 +113,33 @@ export function loopOver(term: Term): Loop {
 
 /** `term.name`, or `term[key]`. */
 export function stepInto(term: Term, key: Term): Term {
-  const name = key.kind === "text" ? key.value : undefined;
+  const name = constantText(key);
   switch (term.kind) {
     case "slot":
-      if (name !== undefined) return below(term, name);
+      if (name !== undefined) return /^\d$/.test(name) ? OPAQUE : below(term, name);
       return key.kind === "slot" ? below(term, { keyedBy: key.id }) : OPAQUE;
     case "loop":
       return name === undefined ? term.value : OPAQUE;
     case "object":
       return term.fields.get(name ?? "") ?? OPAQUE;
-    case "union":
-      return stepInto(openPart(term.parts), key);
+    case "tuple":
+      return term.parts[Number(name)] ?? OPAQUE;
+    case "union": {
+      const hasField = (part: Term): boolean => part.kind === "object" && part.fields.has(name ?? "");
+      return stepInto(term.parts.findLast(hasField) ?? openPart(term.parts), key);
+    }
     case "instances":
       if (!term.key) return name === undefined ? { ...term, key } : OPAQUE;
       return name === undefined || term.attribute ? OPAQUE : { ...term, attribute: name };
     default:
       return OPAQUE;
   }
+}
+
+/** An element of a `for` that has this condition. */
+export function filtered(term: Term, condition: Term): Term {
+  if (term.kind !== "slot" || condition.kind !== "slot" || !isInLoop(condition)) return term;
+  return { ...term, flags: [...(term.flags ?? []), condition] };
 }
 
 export function optional(term: Term): Term {
@@ -175,6 +202,20 @@ export function applied(name: string, terms: readonly Term[], expanded: boolean)
     case "concat":
     case "setunion":
       return expanded ? loopOver(terms.at(-1)!).value : { kind: "union", parts: terms };
+    case "transpose": {
+      const { key, value } = loopOver(first);
+      return { kind: "loop", key: loopOver(value).value, value: { kind: "loop", key: OPAQUE, value: key } };
+    }
+    case "setproduct": {
+      const parts = terms.map((term: Term): Term => loopOver(term).value);
+      return { kind: "loop", key: OPAQUE, value: { kind: "tuple", parts } };
+    }
+    case "map": {
+      const fields = terms.flatMap((key: Term, at: number): [string, Term][] =>
+        at % 2 === 0 && key.kind === "text" ? [[key.value, terms[at + 1] ?? OPAQUE]] : [],
+      );
+      return { kind: "object", fields: new Map(fields) };
+    }
     case "flatten":
       return flattened(first);
     case "format":

@@ -1,41 +1,69 @@
+import type { Cloud } from "../../model/item.ts";
 import type { BlindSpot } from "../../model/live.ts";
+import { combine, type Text } from "../../model/text.ts";
 import { unknownSpot } from "../../model/unknown-spot.ts";
+import type { ProviderConfiguration } from "../../terraform/schema.ts";
 import { RootAwsFacts } from "./aws-facts.ts";
 import type { EvaluatedRoot } from "./evaluate.ts";
 import { gcpConnection, gcpFacts } from "./gcp-facts.ts";
-import { emptyAwsReading, emptyGcpReading, type Reading, readWhole } from "./reading-plan.ts";
+import { emptyAwsReading, emptyGcpReading, type Reading, readingPlan, readWhole } from "./reading-plan.ts";
 import type { Run } from "./run.ts";
 
 export interface ProviderReadings {
-  readonly readings: Reading[];
+  /** By scope. */
+  readonly readings: Map<string, Reading>;
+  /** The first provider that points at each scope. */
+  readonly owners: Map<string, ProviderConfiguration>;
+  /** For the providers that could not be placed. */
   readonly blindSpots: BlindSpot[];
 }
 
-function addReadings(run: Run, { spec, configuration }: EvaluatedRoot, found: ProviderReadings): void {
+type Providers = (root: EvaluatedRoot) => readonly ProviderConfiguration[];
+
+export const cloudOfProvider = ({ type }: ProviderConfiguration): Cloud | undefined =>
+  type === "aws" ? "aws" : /^google(?:-beta)?$/.test(type) ? "gcp" : undefined;
+
+function addReadings(run: Run, root: EvaluatedRoot, providersOf: Providers, found: ProviderReadings): void {
+  const { spec } = root;
   const [aws, gcp] = [new RootAwsFacts(run, spec), gcpFacts(run, spec)];
-  for (const provider of configuration.providers) {
-    const cloud = provider.type === "aws" ? "aws" : provider.type.startsWith("google") && "gcp";
+  const projectOf = (provider: ProviderConfiguration): Text =>
+    combine([gcp.defaultProject(provider)], (name: string): string | Text =>
+      /^\d+$/.test(name) ? gcp.projectId(provider, name) : name,
+    );
+  for (const provider of providersOf(root)) {
+    const cloud = cloudOfProvider(provider);
     if (!cloud) continue;
-    const place = cloud === "aws" ? aws.account(provider) : gcp.defaultProject(provider);
+    const place = cloud === "aws" ? aws.account(provider) : projectOf(provider);
     if (place.kind === "unknown") found.blindSpots.push(unknownSpot({ cloud }, place.reason, provider));
-    if (place.kind === "unknown" || cloud === "aws") continue;
-    const reading = emptyGcpReading(`projects/${place.value}`, gcpConnection(spec, provider));
-    readWhole(reading);
-    found.readings.push(reading);
+    if (place.kind !== "string") continue;
+    const scope = cloud === "aws" ? place.value : `projects/${place.value}`;
+    if (found.owners.has(scope)) continue;
+    const reading =
+      cloud === "aws"
+        ? emptyAwsReading(scope, aws.connections.get(scope)!)
+        : emptyGcpReading(scope, gcpConnection(spec, provider));
+    if (reading.cloud === "gcp") readWhole(reading);
+    found.owners.set(scope, provider);
+    found.readings.set(scope, reading);
   }
   aws.requireRightAccounts([]);
-  for (const [account, connection] of aws.connections) found.readings.push(emptyAwsReading(account, connection));
 }
 
-/** All of the accounts and projects that these roots' provider blocks name. */
-export async function providerReadings(run: Run, roots: readonly EvaluatedRoot[]): Promise<ProviderReadings> {
+/** The whole of each account and project that these roots declare something in, or that these providers point at. */
+export async function providerReadings(
+  run: Run,
+  roots: readonly EvaluatedRoot[],
+  providersOf: Providers,
+): Promise<ProviderReadings> {
   const ask = (): ProviderReadings => {
-    const found: ProviderReadings = { readings: [], blindSpots: [] };
-    for (const root of roots) addReadings(run, root, found);
+    const found: ProviderReadings = { readings: new Map(), owners: new Map(), blindSpots: [] };
+    for (const root of roots) addReadings(run, root, providersOf, found);
     return found;
   };
   // The first round only starts the sign-ins.
   ask();
   await run.facts.settle();
-  return ask();
+  const found = ask();
+  for (const reading of readingPlan(roots, "all")) found.readings.set(reading.scope, reading);
+  return found;
 }

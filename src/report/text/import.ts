@@ -130,12 +130,13 @@ export function importAdvice(report: ImportReport, layout: Layout): string {
   return advice && `\n${advice}\n${layout.colors.bold(forecastLine(report))}\n`;
 }
 
-export function importText(report: ImportReport, layout: Layout): string {
+export function importText(report: ImportReport, layout: Layout, hasForecast: boolean): string {
   const { written, hcl } = report;
   if (!written) {
     const comments = (lines: readonly string[]): string[] => lines.map((line: string): string => `# ${line}`);
     const header = comments(headerLines("import", report, layoutOf({})));
-    return joinBlocks([header, hcl ? [hcl.trimEnd()] : comments([NOTHING]), comments([forecastLine(report)])]);
+    const forecast = hasForecast ? comments([forecastLine(report)]) : [];
+    return joinBlocks([header, hcl ? [hcl.trimEnd()] : comments([NOTHING]), forecast]);
   }
   const done = written.length > 0 ? `Wrote ${counted(written.length, "file")}: ${written.join(", ")}` : NOTHING;
   return joinBlocks([
