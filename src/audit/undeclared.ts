@@ -6,8 +6,7 @@ import type { Estate } from "./estate.ts";
 import type { NextApply } from "./next-apply.ts";
 import type { Draft } from "./traced.ts";
 
-export const UNMANAGED_SCOPES = ["declared", "all", "none"] as const;
-export type UnmanagedScope = (typeof UNMANAGED_SCOPES)[number];
+export type UnmanagedScope = "declared" | "all" | "none";
 
 /** What is live and undeclared, and that no apply will remove. */
 export interface Undeclared {

@@ -2,7 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { DiagnosticError } from "./diagnostic.ts";
 import type { SourceFile } from "./source.ts";
 
-export const MAX_FILE_BYTES = 16 * 1024 * 1024;
+const MAX_FILE_BYTES = 16 * 1024 * 1024;
 
 /** Drops a byte-order mark. Like Terraform, it refuses everything but UTF-8. */
 export function decodeSource(path: string, bytes: Uint8Array): SourceFile {

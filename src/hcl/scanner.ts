@@ -4,7 +4,7 @@ import type { Range, SourceFile } from "./source.ts";
 /** Brackets, blocks, templates and the operators of one chain each count as a level. */
 export const MAX_NESTING = 256;
 /** Keeps the syntax tree of one file well inside a 512 MB heap. */
-export const MAX_EXPRESSIONS = 1_000_000;
+const MAX_EXPRESSIONS = 1_000_000;
 
 const IDENTIFIER = /[\p{ID_Start}_][\p{ID_Continue}-]*/uy;
 

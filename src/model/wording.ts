@@ -64,7 +64,7 @@ export function holderLabel(identity: Identity): string {
     : `${NOUNS[identity.type]} ${identity.name}`;
 }
 
-export function targetLabel(target: string): string {
+function targetLabel(target: string): string {
   if (target.includes("/serviceAccounts/")) return lastSegment(target).replace(/\.iam\.gserviceaccount\.com$/, "");
   return target.replace(/^projects\//, "project ").replace(/^b\//, "bucket ");
 }

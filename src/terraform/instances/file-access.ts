@@ -13,7 +13,7 @@ import type { Root } from "../load/load-root.ts";
 import { resolveFrom } from "../load/module-source.ts";
 import { LimitError, type UnknownReason, type Value, ValueError } from "../value.ts";
 
-export const MAX_LISTED_ENTRIES: number = 100_000;
+const MAX_LISTED_ENTRIES: number = 100_000;
 
 /** Calls functions, and lets them see only the files that they may. Paths start at the root module, as in Terraform. */
 export class FileAccess {

@@ -13,7 +13,7 @@ import { MovedState } from "./moved-state.ts";
 import { SuppliedValues } from "./supplied.ts";
 
 /** Resources, data sources and modules together. */
-export const MAX_INSTANCES: number = 250_000;
+const MAX_INSTANCES: number = 250_000;
 
 export interface EvaluationOptions {
   readonly schemas: Schemas;

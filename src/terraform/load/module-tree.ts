@@ -16,7 +16,7 @@ import {
 } from "./module-source.ts";
 
 export const MAX_MODULE_DEPTH: number = 32;
-export const MAX_MODULE_CALLS: number = 50_000;
+const MAX_MODULE_CALLS: number = 50_000;
 
 export interface ModuleNode {
   readonly kind: "module";
@@ -47,7 +47,7 @@ export function fileNamesIn(files: Files, directory: string): string[] {
 }
 
 /** As in OpenTofu, `main.tofu` takes the place of `main.tf`. */
-export function configurationFilesIn(files: Files, directory: string): string[] {
+function configurationFilesIn(files: Files, directory: string): string[] {
   const names = new Set(
     fileNamesIn(files, directory).filter((name: string): boolean => /^[^.].*\.(tf|tofu)(\.json)?$/s.test(name)),
   );

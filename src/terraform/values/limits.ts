@@ -1,8 +1,8 @@
 import { LimitError } from "../value.ts";
 
-export const MAX_COLLECTION_SIZE: number = 1_000_000;
+const MAX_COLLECTION_SIZE: number = 1_000_000;
 /** Counts every element at every level, as often as it occurs. */
-export const MAX_VALUE_SIZE: number = 4_000_000;
+const MAX_VALUE_SIZE: number = 4_000_000;
 export const MAX_STRING_LENGTH: number = 8_000_000;
 const MAX_VALUE_TEXT: number = 100_000_000;
 export const MAX_VALUE_DEPTH: number = 256;
