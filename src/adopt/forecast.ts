@@ -108,6 +108,12 @@ function stepOf(
   return { action: replacing.length > 0 || differences.some(forcesReplacement) ? "replace" : "change", attributes };
 }
 
+export function tally(changes: readonly PlannedChange[]): Pick<Forecast, "add" | "change" | "destroy" | "changes"> {
+  const count = (...actions: readonly PlannedChange["action"][]): number =>
+    changes.filter(({ action }: PlannedChange): boolean => actions.includes(action)).length;
+  return { add: count("add", "replace"), change: count("change"), destroy: count("destroy", "replace"), changes };
+}
+
 /** The plan of a root that has its blocks in place. */
 export function forecastOf(subject: Subject, next: NextApply): Forecast {
   const { root, configuration, estate, presence } = subject;
@@ -134,19 +140,10 @@ export function forecastOf(subject: Subject, next: NextApply): Forecast {
         : stepOf(declaration, priors.get(address), subject);
     if (step) changes.push({ address, ...step });
   }
-  const count = (...actions: readonly PlannedChange["action"][]): number =>
-    changes.filter(({ action }: PlannedChange): boolean => actions.includes(action)).length;
   const losses = [...lossFindings(estate, next)]
     .filter(({ by = [] }: Draft): boolean =>
       by.some((declaration: Declaration): boolean => declaration.root === root.path),
     )
     .map(({ message }: Draft): string => message);
-  return {
-    ...counts,
-    add: count("add", "replace"),
-    change: count("change"),
-    destroy: count("destroy", "replace"),
-    changes,
-    losses,
-  };
+  return { ...counts, ...tally(changes), losses };
 }

@@ -7,10 +7,14 @@ import { conceal, itemLabel, someOf } from "../model/wording.ts";
 import type { Configuration } from "../terraform/configuration.ts";
 import type { Presence } from "./presence.ts";
 
-/** The root that code is written for, among all that is live and declared. */
-export interface Subject {
+/** A root's instances, in its files and in its state. */
+export interface Declared {
   readonly root: DeclaredRoot;
   readonly configuration: Configuration;
+}
+
+/** The root that code is written for, among all that is live and declared. */
+export interface Subject extends Declared {
   readonly estate: Estate;
   readonly presence: Presence;
 }

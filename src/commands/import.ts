@@ -1,5 +1,7 @@
+import { type MoveLimits, planMoves } from "../adopt/blocks/moves.ts";
 import { type BlockPlan, planBlocks } from "../adopt/blocks/plan.ts";
 import { printBlocks } from "../adopt/blocks/print.ts";
+import { withCredentials } from "../adopt/credentials.ts";
 import type { Adoption, Revision } from "../adopt/declare/adopt.ts";
 import type { NamedAddition } from "../adopt/declare/entries.ts";
 import { forecastOf } from "../adopt/forecast.ts";
@@ -10,10 +12,11 @@ import { nextApply } from "../audit/next-apply.ts";
 import { printElements } from "../hcl/edit.ts";
 import { quote } from "../hcl/print.ts";
 import { locate } from "../hcl/source.ts";
-import type { ImportReport, Insertion } from "../model/adoption.ts";
+import type { Forecast, ImportReport, Insertion } from "../model/adoption.ts";
 import { IamDriftError } from "../model/error.ts";
 import { counted, someOf } from "../model/wording.ts";
 import type { Configuration, DeclaredImport, ResourceInstance } from "../terraform/configuration.ts";
+import { CREDENTIAL_TYPES, credentialsOf } from "./import/credentials.ts";
 import { type Changes, overlay, save, withBlocks, withRevision } from "./import/files.ts";
 import { type Reach, reachOf } from "./import/reach.ts";
 import {
@@ -60,16 +63,31 @@ function subjectOf({ survey: { roots, estate: surveyed }, root: original }: Work
   };
 }
 
+function moveLimits({ sharing: { otherWorkspaces } }: Work, root: EvaluatedRoot): MoveLimits {
+  return { otherWorkspaces, existing: existingMoves(root) };
+}
+
 function blocksFor(work: Work, subject: Evaluated): BlockPlan {
   const { evaluated: root } = subject;
-  const limits = {
-    ...work.sharing,
-    existing: existingMoves(root),
-    unknownInPlan: unknownInPlan(work.survey.run, root),
-  };
+  const limits = { ...moveLimits(work, root), unknownInPlan: unknownInPlan(work.survey.run, root) };
   return planBlocks(subject, limits, (configuration: Configuration): Subject =>
     subjectOf(work, reduce({ ...root, configuration })),
   );
+}
+
+/** The blocks for what is audited, with the moves of the keys and passwords that belong to it. */
+function planFor(work: Work, subject: Evaluated): Omit<BlockPlan, "after" | "next"> & { readonly forecast: Forecast } {
+  const { after, next, ...plan } = blocksFor(work, subject);
+  const forecast = forecastOf(after, next);
+  const credentials = credentialsOf(subject.evaluated);
+  if (!credentials) return { ...plan, forecast };
+  const { moves, heldBack } = planMoves(credentials, moveLimits(work, subject.evaluated));
+  return {
+    blocks: { ...plan.blocks, moves: [...plan.blocks.moves, ...moves] },
+    heldBack: [...plan.heldBack, ...heldBack],
+    notes: plan.notes,
+    forecast: withCredentials(forecast, credentials, moves),
+  };
 }
 
 async function adoptInto(work: Work, globs: readonly string[], { providerOf }: Reach): Promise<Adoption<Evaluated>> {
@@ -106,14 +124,15 @@ function notesOn(
   { configuration }: Subject,
   hasBlocks: boolean,
 ): readonly string[] {
-  const others = [...configuration.declaredTypes].filter((type: string): boolean => !root.types.has(type));
+  const others = [...configuration.declaredTypes].filter(
+    (type: string): boolean => !root.types.has(type) && !(root.loaded.root && CREDENTIAL_TYPES.has(type)),
+  );
   const addresses = new Set(configuration.instances.map(({ address }: ResourceInstance): string => address));
   const stale = configuration.imports
     .map(({ to }: DeclaredImport): string => to)
     .filter((to: string): boolean => configuration.gaps.length === 0 && !addresses.has(to));
   const notes: string[] = [];
-  if (others.length > 0)
-    notes.push(`Only audited types get blocks and count in the forecast. The root also has ${someOf(others)}.`);
+  if (others.length > 0) notes.push(`These types get no blocks, and do not count in the forecast: ${someOf(others)}.`);
   if (stale.length > 0)
     notes.push(
       `Terraform will refuse ${counted(stale.length, "import block")} whose target is no longer declared. Delete them: ${someOf(stale)}.`,
@@ -163,7 +182,7 @@ export async function importBlocks(options: ImportOptions = {}): Promise<ImportR
   const adoption = reach && (await adoptInto(work, globs, reach));
   const revision = adoption?.revision ?? { additions: [], blocks: [] };
   const subject = adoption?.after ?? subjectOf(work, root);
-  const plan = blocksFor(work, subject);
+  const plan = planFor(work, subject);
   const printed = printBlocks(plan.blocks, style);
   const heading = `# From iam-drift, for workspace ${quote(root.loaded.root?.workspace ?? "default")}. Delete these blocks once they are applied.`;
   const blocks = printed.length > 0 ? [heading, ...printed] : [];
@@ -171,7 +190,6 @@ export async function importBlocks(options: ImportOptions = {}): Promise<ImportR
   const heldBack = [...(adoption?.heldBack ?? []), ...plan.heldBack];
   const notes = [...(adoption?.notes ?? []), ...plan.notes, ...notesOn(work, subject, blocks.length > 0)];
   const blindSpots = [...surveyed.blindSpots, ...(reach?.blindSpots ?? [])];
-  const forecast = forecastOf(plan.after, plan.next);
   // The blocks come last: if the run is cut short between two files, the next one adds them.
   const written = write
     ? save(
@@ -190,7 +208,7 @@ export async function importBlocks(options: ImportOptions = {}): Promise<ImportR
     adopted: adoption?.adopted ?? [],
     heldBack,
     replacements: replacementsFor(subject),
-    forecast,
+    forecast: plan.forecast,
     written,
   };
 }

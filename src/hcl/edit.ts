@@ -41,9 +41,13 @@ function indentBefore(text: string, at: number): string | undefined {
   return text[start - 1] === "\n" ? text.slice(start, at) : undefined;
 }
 
+function indentStep(file: SourceFile): string {
+  return (isJson(file) && /\n([ \t]+)/.exec(file.text)?.[1]) || "  ";
+}
+
 function printElement({ key, value }: Element, file: SourceFile, inline: boolean): string {
   if (isJson(file)) {
-    const printed = JSON.stringify(value, undefined, inline ? undefined : 2);
+    const printed = JSON.stringify(value, undefined, inline ? undefined : indentStep(file));
     return key === undefined ? printed : `${JSON.stringify(key)}: ${printed}`;
   }
   const printed = inline ? printInline(value) : printValue(value);
@@ -75,7 +79,7 @@ function splicesOf(addition: Addition): Splice[] {
 
   if (closingIndent !== undefined) {
     const commas = into.kind === "tuple" || hasComma || isJson(file);
-    const indent = (last && indentBefore(text, last.start)) ?? `${closingIndent}  `;
+    const indent = (last && indentBefore(text, last.start)) ?? closingIndent + indentStep(file);
     const lines = insertion(closing - closingIndent.length, `${indented(printElements(addition, commas), indent)}\n`);
     return last && commas && !hasComma ? [insertion(last.end, ","), lines] : [lines];
   }
@@ -87,7 +91,9 @@ function splicesOf(addition: Addition): Splice[] {
   const [indent] = /^[ \t]*/.exec(line)!;
   if (/[{[(]/.test(line)) return [insertion(into.start + 1, into.kind === "tuple" ? inline : ` ${inline} `)];
   const start = into.start + 1 + text.slice(into.start + 1, closing).trimEnd().length;
-  return [{ start, end: closing, text: `\n${indented(printElements(addition), `${indent}  `)}\n${indent}` }];
+  return [
+    { start, end: closing, text: `\n${indented(printElements(addition), indent + indentStep(file))}\n${indent}` },
+  ];
 }
 
 function withLineEndings(of: string): (text: string) => string {

@@ -183,6 +183,30 @@ describe("moves", () => {
     expect(await run(site)).toMatchObject({ hcl: "", forecast: report.forecast });
   });
 
+  test("take each user's access keys along, once, and show none of them", async () => {
+    const keys = ["k", "spare"]
+      .map((label) => `resource "aws_iam_access_key" "${label}" {\n for_each = aws_iam_user.u\n user = each.key\n}\n`)
+      .join("");
+    const site = await workspace({
+      "main.tf": users("u", "for_each", "ana") + keys,
+      "terraform.tfstate": stateOf({
+        "aws_iam_user.u[1]": user("ana"),
+        "aws_iam_access_key.k[0]": { user: "gone", secret: "hush" },
+        "aws_iam_access_key.spare[1]": { user: "ana", secret: "hush" },
+        "aws_iam_access_key.k[1]": { user: "ana", secret: "hush" },
+      }),
+    });
+    site.account.user("ana");
+    const report = await run(site, { write: true });
+    expect(report.moves).toContainEqual({ from: "aws_iam_access_key.k[1]", to: 'aws_iam_access_key.k["ana"]' });
+    expect(report.forecast).toMatchObject({
+      move: 3,
+      changes: [{ address: "aws_iam_access_key.k[0]", action: "destroy" }],
+    });
+    expect(JSON.stringify(report)).not.toContain("hush");
+    expect(await run(site, { write: true })).toMatchObject({ written: [], forecast: report.forecast });
+  });
+
   test("a list that has shifted gets no block, but the block to write instead", async () => {
     const site = await withUsers(
       { "main.tf": users("u", "count", "new", "ana", "bo", "cy"), "terraform.tfstate": counted },

@@ -201,6 +201,14 @@ test("a byte-order mark and CRLF stay", async () => {
   expect(site.read("terraform.tfvars")).toBe("\uFEFFx = {\r\n  # nobody\r\n  ana = { mail = null }\r\n}\r\n");
 });
 
+test("a JSON file keeps its own indentation", async () => {
+  const site = await withStray({ "main.tf": STAFF, "terraform.tfvars.json": '{\n\t"x": {\n\t}\n}\n' });
+  await run(site, { adopt: ["ana"], write: true });
+  expect(site.read("terraform.tfvars.json")).toBe(
+    `${JSON.stringify({ x: { ana: { mail: null } } }, undefined, "\t")}\n`,
+  );
+});
+
 test("a later run adds to the map of an earlier one", async () => {
   const site = await withStray({ "main.tf": 'provider "aws" {}\n' });
   await run(site, { adopt: ["temp"], write: true });

@@ -75,6 +75,16 @@ test("--version and --help need nothing, and every command has examples", async 
   }
 });
 
+test("import shows the forecast once where its two streams meet, and in each where they do not", async () => {
+  const space = await workspace(peopleRoot({ ana: ["dev"] }));
+  const { stdout, stderr } = await cli(space, "import");
+  for (const stream of [stdout, stderr]) expect(stream).toMatch(/Forecast: .*\n$/);
+  const both = openSync(space.path("both.txt"), "w");
+  await once(start(space, ["import"], ["ignore", both, both]), "close");
+  closeSync(both);
+  expect(space.read("both.txt").match(/Forecast: /g)).toHaveLength(1);
+});
+
 test("one run writes the result and other formats to files", async () => {
   const space = await workspace(peopleRoot({ ana: ["dev"] }));
   space.account.user("ana", { groups: ["dev"] });

@@ -138,6 +138,10 @@ test.each(ENGINES)(
   async (engine) => {
     const users = (label: string, loop: string, name: string) =>
       `resource "aws_iam_user" "${label}" {\n${loop}\nname = ${name}\n}\n`;
+    const credentials = (loop: string, user: string) =>
+      ["access_key", "user_login_profile"]
+        .map((type) => `resource "aws_iam_${type}" "own" {\n${loop}\nuser = ${user}\n}\n`)
+        .join("");
     const role = (label: string, path: string) =>
       `resource "aws_iam_role" "${label}" {\nname = "job"\npath = "${path}"\nassume_role_policy = ${TRUST}\n}\n`;
     const attachments = (label: string, arns: string[]) =>
@@ -149,6 +153,7 @@ test.each(ENGINES)(
         "main.tf": [
           users("old", 'for_each = toset(["stays", "deleted", "leaves", "both"])', "each.key"),
           users("single", "", '"single"'),
+          credentials("count = 2", 'aws_iam_user.old[["stays", "leaves"][count.index]].name'),
           users("other", "", '"other"'),
           users("renamed", "", '"before"'),
           role("old", "/"),
@@ -167,6 +172,7 @@ test.each(ENGINES)(
     site.write({
       "main.tf": [
         users("new", 'for_each = toset(["stays", "deleted"])', "each.key"),
+        credentials('for_each = toset(["stays", "deleted"])', "aws_iam_user.new[each.key].name"),
         users("single", "count = 2", '["single", "other"][count.index]'),
         users("renamed", "", '"after"'),
         role("new", "/jobs/"),

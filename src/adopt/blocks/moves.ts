@@ -1,4 +1,4 @@
-import { withoutPositions } from "../../audit/addresses.ts";
+import { withoutKeys, withoutPositions } from "../../audit/addresses.ts";
 import { objectOf } from "../../audit/next-apply.ts";
 import type { HeldBack, Move } from "../../model/adoption.ts";
 import { groupBy } from "../../model/collections.ts";
@@ -6,7 +6,7 @@ import type { Configured, Declaration, DeclaredItem, Recorded } from "../../mode
 import { someOf } from "../../model/wording.ts";
 import type { ResourceBlock } from "../../terraform/configuration.ts";
 import { anchorOf, isSameThing } from "../presence.ts";
-import { heldBack, stateCommand, type Subject } from "../subject.ts";
+import { type Declared, heldBack, stateCommand } from "../subject.ts";
 
 export interface MoveLimits {
   /** The `moved` blocks that the root module already has. */
@@ -33,8 +33,11 @@ function withItems(declaration: Declaration): string {
   return [anchorOf(declaration), ...keys.sort()].join("\n");
 }
 
+/** Tells apart two blocks that give each user the same kind of thing, such as an old key and a new one. */
+const withBlock = (declaration: Declaration): string => `${withoutKeys(declaration.address)}\n${anchorOf(declaration)}`;
+
 /** The instances that state holds under one address and the files declare under another, one to one. */
-function pairsIn({ root }: Subject): readonly Pair[] {
+function pairsIn({ root }: Declared): readonly Pair[] {
   const current = new Map(root.configured.map((to: Configured): [string, Configured] => [to.address, to]));
   const staying = new Set<Configured>();
   let sources = (root.recorded ?? []).filter((from: Recorded): boolean => {
@@ -50,7 +53,7 @@ function pairsIn({ root }: Subject): readonly Pair[] {
 
   const pairs: Pair[] = [];
   let targets = root.configured.filter((to: Configured): boolean => !staying.has(to) && anchorOf(to) !== undefined);
-  for (const identify of [withItems, anchorOf]) {
+  for (const identify of [withItems, anchorOf, withBlock]) {
     const [from, to] = [groupBy(sources, identify), groupBy(targets, identify)];
     const paired = new Set<Declaration>();
     for (const [identity, [source, rival]] of from) {
@@ -72,7 +75,7 @@ function impliedMoveOf({ address, resource }: Recorded, moved: ReadonlySet<strin
   return isImplied ? { from, to: address } : undefined;
 }
 
-export function planMoves(subject: Subject, { existing, otherWorkspaces }: MoveLimits): Moves {
+export function planMoves(subject: Declared, { existing, otherWorkspaces }: MoveLimits): Moves {
   const sources = new Set(existing.map(({ from }: Move): string => from));
   const destinations = new Set(existing.map(({ to }: Move): string => to));
   const blocks = new Set(subject.configuration.blocks.map(({ address }: ResourceBlock): string => address));
