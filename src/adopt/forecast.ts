@@ -7,7 +7,7 @@ import type { Configured, Declaration, DeclaredItem, Recorded } from "../model/d
 import { TAG_PREFIX } from "../model/expectations.ts";
 import { type Grant, isGrant, keyOf } from "../model/item.ts";
 import type { GrantList } from "../model/resource-type.ts";
-import { SENSITIVE } from "../model/wording.ts";
+import { concealText, SENSITIVE } from "../model/wording.ts";
 import type { AttributePath, DeclaredImport } from "../terraform/configuration.ts";
 import { isMapping, type Value } from "../terraform/value.ts";
 import { effectsOf, isList, isSameThing, ownedBy } from "./presence.ts";
@@ -19,12 +19,15 @@ type Prior =
 
 const LONGEST_VALUE_SHOWN = 120;
 
-function changeOf({ attribute, live, declared, expected }: AttributeDifference): AttributeChange {
+function changeOf(
+  { attribute, live, declared, expected }: AttributeDifference,
+  { sensitive }: Subject,
+): AttributeChange {
   if (expected?.sensitive) return { attribute, live: SENSITIVE, declared: SENSITIVE };
   const isDocument = (text: string = ""): boolean => text.length > LONGEST_VALUE_SHOWN || /^\s*\{|\n/.test(text);
   return isDocument(live) || isDocument(declared)
     ? { attribute }
-    : { attribute, live: live ?? null, declared: declared ?? null };
+    : { attribute, live: live === undefined ? null : concealText(live, sensitive), declared: declared ?? null };
 }
 
 const named = (attribute: string): AttributeChange => ({ attribute });
@@ -103,7 +106,10 @@ function stepOf(
     ...overlookedTags(declaration),
     ...(lists.length > 0 ? [lists.map(({ argument }: GrantList): string | undefined => argument).join(" or ")] : []),
   ];
-  const attributes = [...differences.map(changeOf), ...others.map(named)];
+  const attributes = [
+    ...differences.map((difference: AttributeDifference): AttributeChange => changeOf(difference, subject)),
+    ...others.map(named),
+  ];
   if (attributes.length === 0) return undefined;
   return { action: replacing.length > 0 || differences.some(forcesReplacement) ? "replace" : "change", attributes };
 }

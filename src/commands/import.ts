@@ -25,6 +25,8 @@ import {
   requireStates,
   type Sharing,
   sharingOf,
+  sensitiveTexts,
+  strandedInState,
   unknownInPlan,
 } from "./import/surroundings.ts";
 import type { ImportOptions } from "./options.ts";
@@ -59,6 +61,7 @@ function subjectOf({ survey: { roots, estate: surveyed }, root: original }: Work
     configuration: root.configuration,
     estate,
     presence: new Presence(estate),
+    sensitive: sensitiveTexts(original),
     evaluated: root,
   };
 }
@@ -187,7 +190,7 @@ export async function importBlocks(options: ImportOptions = {}): Promise<ImportR
   const heading = `# From iam-drift, for workspace ${quote(root.loaded.root?.workspace ?? "default")}. Delete these blocks once they are applied.`;
   const blocks = printed.length > 0 ? [heading, ...printed] : [];
 
-  const heldBack = [...(adoption?.heldBack ?? []), ...plan.heldBack];
+  const heldBack = [...(adoption?.heldBack ?? []), ...plan.heldBack, ...strandedInState(given, plan.forecast)];
   const notes = [...(adoption?.notes ?? []), ...plan.notes, ...notesOn(work, subject, blocks.length > 0)];
   const blindSpots = [...surveyed.blindSpots, ...(reach?.blindSpots ?? [])];
   // The blocks come last: if the run is cut short between two files, the next one adds them.

@@ -2,7 +2,7 @@ import { mkdirSync } from "node:fs";
 import { expect, test } from "vitest";
 import { parseFile } from "../../src/hcl/parse.ts";
 import { renderImport, renderImportAdvice } from "../../src/index.ts";
-import { run, users } from "../adopt/site.ts";
+import { run, stateOf, user, users } from "../adopt/site.ts";
 import { workspace } from "../fixtures/workspace.ts";
 
 const ROSTER = 'variable "x" {}\nresource "aws_iam_user" "u" {\n for_each = toset(var.x)\n name = each.key\n}\n';
@@ -25,6 +25,40 @@ test("with tfvars alone the resources are printed too, also when the shell has m
   const report = await run(site, { tfvars: ["u.tfvars"], state: false });
   expect(report.hcl).toMatch(/^resource "aws_iam_user" "user_names"[^]*^import/m);
   expect(report.forecast).toMatchObject({ import: 1, changes: [] });
+});
+
+test("with tfvars alone, whatever else the state holds is a reason not to apply", async () => {
+  const state = { "aws_iam_user.old": user("ana"), "aws_iam_user.other": user("cy"), "aws_s3_bucket.logs": {} };
+  const site = await workspace({ "u.tfvars": 'user_names = ["ana"]', "state.json": stateOf(state) });
+  for (const name of ["ana", "cy"]) site.account.user(name);
+  expect(await run(site, { tfvars: ["u.tfvars"], state: "state.json" })).toMatchObject({
+    exitCode: 3,
+    imports: [],
+    heldBack: [{ what: "aws_iam_user.other" }, { what: "aws_s3_bucket.logs" }],
+  });
+});
+
+test("a sensitive variable's value that the cloud holds elsewhere is neither adopted nor forecast", async () => {
+  const site = await workspace({
+    "main.tf": `${ROSTER}variable "external" { sensitive = true }\n`,
+    "terraform.tfvars": 'x = ["ana"]\nexternal = { id = "hush-1" }\n',
+  });
+  site.account.user("ana", { tags: { Note: "is hush-1" } });
+  site.account.role("vendor", {
+    trust: {
+      Statement: [
+        {
+          Effect: "Allow",
+          Action: "sts:AssumeRole",
+          Principal: { AWS: "111122223333" },
+          Condition: { StringEquals: { "sts:ExternalId": "hush-1" } },
+        },
+      ],
+    },
+  });
+  const report = await run(site, { adopt: ["vendor"] });
+  expect(report).toMatchObject({ heldBack: [{ what: "role vendor" }], forecast: { change: 1 } });
+  expect(JSON.stringify(report)).not.toContain("hush");
 });
 
 test("without write nothing is written, the text is HCL that ends with the forecast, and the diff shows no other line", async () => {

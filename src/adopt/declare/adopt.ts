@@ -75,7 +75,7 @@ export async function adopt<S extends Subject>(
   request: AdoptionRequest<S>,
 ): Promise<Adoption<S>> {
   const { root, types, sharedWith } = request;
-  const choice = choose(before.estate, next, request.globs, request.ignored);
+  const choice = choose(before, next, request.globs, request.ignored);
   const items = choice.items.flatMap((item: Item): Spelled | [] => spell(item, request));
   const sources = sourcesOf(root, (type: string): boolean => types.has(type), request.mayEdit);
   const { additions, passedOver, ...placed } = await placeInMaps(

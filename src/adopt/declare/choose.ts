@@ -4,8 +4,8 @@ import { quote } from "../../hcl/print.ts";
 import type { HeldBack } from "../../model/adoption.ts";
 import { isGrant, type Item, keyOf } from "../../model/item.ts";
 import { nameMatcher } from "../../model/name-glob.ts";
-import { conceal, itemLabel, SENSITIVE, someOf } from "../../model/wording.ts";
-import { partiesTo } from "../subject.ts";
+import { conceal, concealText, itemLabel, SENSITIVE, someOf } from "../../model/wording.ts";
+import { partiesTo, type Subject } from "../subject.ts";
 
 export interface Choice {
   /** Objects first. */
@@ -20,7 +20,7 @@ export function notAdopted(item: Item, { secrets }: Estate, reason: string, reme
 
 function objectTo(
   item: Item,
-  estate: Estate,
+  { estate, sensitive }: Subject,
   { losses, renames }: NextApply,
 ): readonly [reason: string, remedy: string] | undefined {
   const key = keyOf(item);
@@ -29,12 +29,20 @@ function objectTo(
   if (estate.mightBeDeclared(item))
     return ["a part of the configuration that is unknown may declare it", "Settle what is unchecked."];
   if (item.unread || estate.readFailed(item)) return ["not all of it could be read", "Settle what is unchecked."];
-  const isSecret = estate.secrets.size > 0 && JSON.stringify(conceal(item, estate.secrets)).includes(SENSITIVE);
+  const isSecret =
+    (estate.secrets.size > 0 && JSON.stringify(conceal(item, estate.secrets)).includes(SENSITIVE)) ||
+    Object.values(item.attributes ?? {}).some((value: string): boolean => concealText(value, sensitive) !== value);
   return isSecret ? ["its code would show a sensitive value", "Declare it by hand."] : undefined;
 }
 
 /** What is live and unmanaged and matches, with the grants that it holds and those that are made on it. */
-export function choose(estate: Estate, next: NextApply, globs: readonly string[], ignored: readonly string[]): Choice {
+export function choose(
+  subject: Subject,
+  next: NextApply,
+  globs: readonly string[],
+  ignored: readonly string[],
+): Choice {
+  const { estate } = subject;
   const [matchers, ignores] = [globs.map(nameMatcher), ignored.map(nameMatcher)];
   const unmatched = new Set(globs);
   const chosen = new Map<string, Item>();
@@ -51,7 +59,7 @@ export function choose(estate: Estate, next: NextApply, globs: readonly string[]
       left.push(itemLabel(conceal(item, estate.secrets)));
       return;
     }
-    const objection = objectTo(item, estate, next);
+    const objection = objectTo(item, subject, next);
     if (objection) heldBack.push(notAdopted(item, estate, ...objection));
     else chosen.set(key, item);
   };

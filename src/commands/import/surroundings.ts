@@ -1,7 +1,7 @@
 import type { AdoptionRequest } from "../../adopt/declare/adopt.ts";
 import { isSettled } from "../../audit/next-apply.ts";
 import { ReadFailure, settle } from "../../io/read-failure.ts";
-import type { Move } from "../../model/adoption.ts";
+import type { Forecast, HeldBack, Move, PlannedChange } from "../../model/adoption.ts";
 import { distinct } from "../../model/collections.ts";
 import type { Configured } from "../../model/declaration.ts";
 import { IamDriftError } from "../../model/error.ts";
@@ -9,6 +9,8 @@ import type { SourceFile } from "../../hcl/source.ts";
 import { formatAddress, modulePrefix, type Target } from "../../terraform/address.ts";
 import type { Declarations } from "../../terraform/load/declarations.ts";
 import type { VariableFile } from "../../terraform/root.ts";
+import type { StoredInstance } from "../../terraform/state.ts";
+import { isMapping, isSequence, type Value } from "../../terraform/value.ts";
 import { configure, type EvaluatedRoot, reduce } from "../survey/evaluate.ts";
 import type { RootSpec } from "../survey/root-specs.ts";
 import type { Run } from "../survey/run.ts";
@@ -45,6 +47,34 @@ export function requireStates(roots: readonly EvaluatedRoot[]): void {
       mention,
     );
   }
+}
+
+function* textsIn(value: Value): Generator<string> {
+  if (value.kind === "string" && value.value !== "") yield value.value.toLowerCase();
+  for (const part of isMapping(value) ? value.entries.values() : isSequence(value) ? value.items : [])
+    yield* textsIn(part);
+}
+
+export function sensitiveTexts({ loaded: { root } }: EvaluatedRoot): ReadonlySet<string> {
+  const isSensitive = ([name]: [string, Value]): boolean => !!root?.tree.declarations.variables.get(name)?.sensitive;
+  const values = [...(root?.variables ?? [])].filter(isSensitive);
+  return new Set(values.flatMap(([, value]: [string, Value]): string[] => [...textsIn(value)]));
+}
+
+/** With tfvars alone the resources are not the user's, so nobody has asked to destroy what else the state holds. */
+export function strandedInState({ loaded, state, types }: EvaluatedRoot, { changes }: Forecast): readonly HeldBack[] {
+  if (!loaded.builtIn) return [];
+  const addresses = [
+    ...changes.flatMap(({ address, action }: PlannedChange): string | [] => (action === "destroy" ? address : [])),
+    ...(state.state?.instances ?? []).flatMap(({ address }: StoredInstance): string | [] =>
+      address.mode === "managed" && !types.has(address.type) ? formatAddress(address) : [],
+    ),
+  ];
+  return addresses.map((what: string): HeldBack => ({
+    what,
+    reason: "state holds it and the tfvars do not give it, so applying this code alone would destroy it",
+    remedy: "Run this in the folder of the root module that the state belongs to.",
+  }));
 }
 
 /** Who else reads the root's files. */
