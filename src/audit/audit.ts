@@ -1,5 +1,6 @@
 import type { DeclaredRoot } from "../model/declaration.ts";
 import type { BlindSpot, LiveScope } from "../model/live.ts";
+import { requireMemory } from "../terraform/memory.ts";
 import { absenceFindings } from "./absences.ts";
 import { changeFindings } from "./changes.ts";
 import { conflictFindings } from "./conflicts.ts";
@@ -19,11 +20,14 @@ export interface Audit {
   readonly next: NextApply;
 }
 
+const FINDINGS_BETWEEN_MEMORY_CHECKS = 4096;
+
 function collect(estate: Estate, sources: readonly Iterable<Draft>[]): readonly Traced[] {
   const byId = new Map<string, Traced>();
   for (const source of sources) {
     for (const draft of source) {
       const found = traced(draft, estate.secrets);
+      if ((byId.size + 1) % FINDINGS_BETWEEN_MEMORY_CHECKS === 0) requireMemory("Listing the findings");
       if (!byId.has(found.finding.id)) byId.set(found.finding.id, found);
     }
   }

@@ -4,6 +4,7 @@ import { suppress, type Suppression } from "../audit/suppress.ts";
 import type { Traced } from "../audit/traced.ts";
 import type { GrantIdentity } from "../model/item.ts";
 import { readBaselines } from "./baseline-place.ts";
+import { reporting } from "./reporting.ts";
 import { openSecrets } from "./stored/sealing.ts";
 import type { Snapshot } from "./stored/snapshot-file.ts";
 import type { Run } from "./survey/run.ts";
@@ -36,7 +37,9 @@ export async function judge(run: Run, earlier?: Snapshot): Promise<Judgement> {
   // A replayed snapshot's own IAM is the present; only what it knew to be gone is evidence.
   const replayed = surveyed.replayed.map((snapshot: Snapshot): Snapshot => ({ ...snapshot, scopes: [] }));
   const onceHeld = grantsOnceHeld(since ? [...replayed, since] : replayed);
-  const whole = audit(surveyed.estate, unmanaged, (key: string): boolean => onceHeld.has(key));
+  const whole = reporting("the estate", (): Audit =>
+    audit(surveyed.estate, unmanaged, (key: string): boolean => onceHeld.has(key)),
+  );
   const findings = whole.findings.filter(surveyed.isSelected);
   return {
     survey: surveyed,

@@ -9,6 +9,7 @@ import type { Report, SuppressedFinding } from "../model/report.ts";
 import { stateOf } from "../terraform/state.ts";
 import { applyExceptions } from "./judge.ts";
 import type { LintOptions } from "./options.ts";
+import { reporting } from "./reporting.ts";
 import { configure, type EvaluatedRoot, reduce } from "./survey/evaluate.ts";
 import { load } from "./survey/load.ts";
 import { notAuditedIn, outcomeOf } from "./survey/outcome.ts";
@@ -26,9 +27,12 @@ function evaluateHead(run: Run, spec: RootSpec, base: EvaluatedRoot | undefined)
   return reduce(configure(run, loaded, state));
 }
 
+const faultsOf = (estate: Estate): readonly Traced[] =>
+  reporting("the estate", (): readonly Traced[] => auditFiles(estate));
+
 /** Whether the base had it as badly. A conflict that has gained a rival, or a list that has shifted, is new. */
 function oldDebtTest(before: Estate): (found: Traced) => boolean {
-  const known = new Map(auditFiles(before).map(({ finding }: Traced): [string, Finding] => [finding.id, finding]));
+  const known = new Map(faultsOf(before).map(({ finding }: Traced): [string, Finding] => [finding.id, finding]));
   return ({ finding }: Traced): boolean => {
     const was = known.get(finding.id);
     return (
@@ -68,7 +72,7 @@ export async function lint(options: LintOptions = {}): Promise<Report> {
   // A deliberate removal is an access change, and no fault.
   const isFault = ({ finding, roots: owners }: Traced): boolean =>
     finding.apply !== "fixes" && owners.some((name: string): boolean => selected.has(name));
-  const { active, suppressed, notes } = await applyExceptions(run, auditFiles(estate).filter(isFault));
+  const { active, suppressed, notes } = await applyExceptions(run, faultsOf(estate).filter(isFault));
 
   const isOldDebt = base && oldDebtTest(estateOf(base, scopes));
   const findings = active

@@ -7,8 +7,9 @@ import type {
   ResourceBlock,
   ResourceInstance,
 } from "../terraform/configuration.ts";
+import { requireMemory } from "../terraform/memory.ts";
 import type { ProviderConfiguration, Resource } from "../terraform/schema.ts";
-import { isSequence, NULL, unknownValue, type Value } from "../terraform/value.ts";
+import { isSequence, LimitError, NULL, unknownValue, type Value } from "../terraform/value.ts";
 import type { Configured, DeclaredRoot, Recorded, Standing } from "./declaration.ts";
 import { declare, patternOfSpec, type Situation } from "./declare.ts";
 import type { Ignores } from "./expectations.ts";
@@ -16,6 +17,7 @@ import type { BlindSpot } from "./live.ts";
 import { overlap, type Pattern, patternKey } from "./pattern.ts";
 import type { GrantList, GrantSpec, ResourceType } from "./resource-type.ts";
 import { unknownSpot } from "./unknown-spot.ts";
+import { figure } from "./wording.ts";
 
 export interface RootContext {
   readonly path: string;
@@ -121,6 +123,18 @@ function kindsOf(
   return { kinds: [...kinds.values()], blindSpots };
 }
 
+/** In the files and the state together. A list that every instance repeats multiplies past the evaluator's limits. */
+const MAX_ITEMS = 1_000_000;
+const ITEMS_BETWEEN_MEMORY_CHECKS = 4096;
+
+function itemCounter(): () => void {
+  let count = 0;
+  return (): void => {
+    if (++count > MAX_ITEMS) throw new LimitError(`It passes the limit of ${figure(MAX_ITEMS)} objects and grants.`);
+    if (count % ITEMS_BETWEEN_MEMORY_CHECKS === 0) requireMemory("Holding its objects and grants");
+  };
+}
+
 const SLICE = 64;
 
 function* mapInSlices<T, R>(values: readonly T[], transform: (value: T) => R): Generator<void, R[]> {
@@ -136,6 +150,7 @@ function* mapInSlices<T, R>(values: readonly T[], transform: (value: T) => R): G
 export function* declareRoot(configuration: Configuration, context: RootContext): Generator<void, DeclaredRoot> {
   const { path: root, types } = context;
   const secrets = new Set<string>();
+  const count = itemCounter();
   const inState = new Map<string, RecordedInstance>();
   for (const instance of configuration.recorded ?? []) inState.set(instance.address, instance);
   const imported = new Set(configuration.imports.map(({ to }: DeclaredImport): string => to));
@@ -158,6 +173,7 @@ export function* declareRoot(configuration: Configuration, context: RootContext)
       ignores,
       keyOrigin: instance.keyOrigin,
       secrets,
+      count,
     };
     return Object.assign(declare(type, instance, situation, view), { standing });
   });
@@ -169,6 +185,7 @@ export function* declareRoot(configuration: Configuration, context: RootContext)
     ignores: IGNORES_NOTHING,
     keyOrigin: undefined,
     secrets,
+    count,
   };
   const declarePast = (instance: RecordedInstance): Recorded => declare(types.get(instance.type)!, instance, past);
   const recorded = configuration.recorded && (yield* mapInSlices(configuration.recorded, declarePast));

@@ -20,6 +20,8 @@ export interface Situation {
   readonly ignores: Ignores;
   readonly keyOrigin: Range | undefined;
   readonly secrets: Set<string>;
+  /** Called for each object and grant. It throws once there are too many. */
+  readonly count: () => void;
 }
 
 type Spec = GrantPatternSpec | ObjectSpec;
@@ -140,6 +142,7 @@ function addItem(
     if (text?.sensitive && text.kind !== "unknown") addSecret(situation.secrets, text.value);
   }
   if (isOpen(draft, spec)) return undefined;
+  situation.count();
   const identity = identityOf(spec);
   const item: DeclaredItem = {
     identity,

@@ -104,6 +104,23 @@ test("one run writes the result and other formats to files", async () => {
   expect(space.read("out/a.csv")).toContain("group dev");
 });
 
+test.each([
+  [
+    "a list that every instance repeats",
+    "lint",
+    {
+      "main.tf": `locals { groups = toset([for n in range(1000) : "g\${n}"]) }\nresource "aws_iam_user_group_membership" "m" {\n count = 20000\n user = "u\${count.index}"\n groups = local.groups\n}\n`,
+    },
+  ],
+  ["state that would not fit", "check", { ...peopleRoot({}), "terraform.tfstate": `[${"{},".repeat(5_000_000)}{}]` }],
+])("%s is refused in a small heap", async (_name, command, files) => {
+  const space = await workspace(files);
+  const args = ["--max-old-space-size=256", join(built, "cli.js"), command];
+  const { code, stdout, stderr } = await finish(spawn(process.execPath, args, { cwd: space.dir, env: space.env }));
+  expect([1, 3]).toContain(code);
+  expect(stdout + stderr).toContain("needs more memory");
+});
+
 describe("output and files survive", () => {
   const large = () => workspace(generateEstate({ users: 2000, groups: 20 }).files);
 

@@ -6,7 +6,9 @@ import { APPLY_EFFECTS, type Finding, KINDS, RISKS, SEVERITIES } from "../../mod
 import { GRANT_TYPES, type GrantIdentity, HOLDER_TYPES, OBJECT_TYPES, parseCondition } from "../../model/item.ts";
 import type { LiveScope } from "../../model/live.ts";
 import type { Unchecked } from "../../model/report.ts";
+import { parsePlainJson } from "../../terraform/load/plain-json.ts";
 import type { Shard } from "../options.ts";
+import { reporting } from "../reporting.ts";
 import type { Answer } from "../survey/facts.ts";
 import type { SavedState } from "../survey/state.ts";
 import { describeIssue, Shallow } from "./shapes.ts";
@@ -157,12 +159,8 @@ export function readSnapshot(path: string, shownAs: string): Snapshot | undefine
       `${shownAs} is not a snapshot that can be read: ${why}.`,
       "Give a file that `check --save` wrote, or delete it to start afresh.",
     );
-  let plain: unknown;
-  try {
-    plain = JSON.parse(content);
-  } catch {
-    throw refusal("it is not whole JSON");
-  }
+  const plain = reporting(shownAs, (): unknown => parsePlainJson(content));
+  if (plain === undefined) throw refusal("it is not whole JSON");
   const result = v.safeParse(SnapshotSchema, plain, { abortEarly: true });
   if (!result.success) throw refusal(describeIssue(result.issues[0]));
   return result.output;

@@ -1,11 +1,11 @@
 import { join, resolve } from "node:path";
-import { DiagnosticError } from "../../hcl/diagnostic.ts";
 import { readText } from "../../io/read.ts";
 import { IamDriftError } from "../../model/error.ts";
 import type { Files } from "../../terraform/files.ts";
 import { loadRoot, type Root } from "../../terraform/root.ts";
-import { LimitError, type Value } from "../../terraform/value.ts";
+import type { Value } from "../../terraform/value.ts";
 import { parseVariablesFile } from "../../terraform/variables-file.ts";
+import { reporting } from "../reporting.ts";
 import { hasTerraformFiles, type RootSpec } from "./root-specs.ts";
 import { noSuchFile, type Run } from "./run.ts";
 import { type BuiltIn, builtInFor, WELL_KNOWN_VARIABLES } from "./tfvars-alone.ts";
@@ -14,24 +14,6 @@ import { type BuiltIn, builtInFor, WELL_KNOWN_VARIABLES } from "./tfvars-alone.t
 export type LoadedRoot =
   | { readonly spec: RootSpec; readonly root: Root; readonly builtIn?: BuiltIn | undefined; readonly plan?: undefined }
   | { readonly spec: RootSpec; readonly root?: undefined; readonly builtIn?: undefined; readonly plan: string };
-
-/** Turns the evaluator's errors into the library's one kind. */
-export function reporting<T>(name: string, step: () => T): T {
-  try {
-    return step();
-  } catch (error) {
-    if (error instanceof DiagnosticError)
-      throw new IamDriftError(
-        "configuration",
-        `Cannot evaluate ${name === "." ? "this folder" : name}.`,
-        undefined,
-        error.diagnostics,
-      );
-    if (error instanceof LimitError)
-      throw new IamDriftError("configuration", `Cannot evaluate ${name}: ${error.message}`);
-    throw error;
-  }
-}
 
 function builtInOf(spec: RootSpec, files: Files): BuiltIn {
   const variables = new Map<string, Value>();

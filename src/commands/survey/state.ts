@@ -8,8 +8,10 @@ import { someOf } from "../../model/wording.ts";
 import type { Root } from "../../terraform/root.ts";
 import { EMPTY_STATE, parseState, type State } from "../../terraform/state.ts";
 import { type WatchedState, watchState } from "../../terraform/state-excerpt.ts";
+import { LimitError } from "../../terraform/value.ts";
 import type { Problem } from "./facts.ts";
-import { type LoadedRoot, reporting } from "./load.ts";
+import { reporting } from "../reporting.ts";
+import type { LoadedRoot } from "./load.ts";
 import { noSuchFile, type Run } from "./run.ts";
 
 export interface RootState {
@@ -126,7 +128,7 @@ async function findState(run: Run, { spec, root }: LoadedRoot): Promise<RootStat
   try {
     return await readBackend(run, root);
   } catch (error) {
-    if (error instanceof DiagnosticError) return unreadable(error.message);
+    if (error instanceof DiagnosticError || error instanceof LimitError) return unreadable(error.message);
     if (error instanceof ReadFailure || error instanceof IamDriftError)
       return unreadable(error.message, `${error.remedy ?? ""} ${PULL}`.trim());
     throw error;

@@ -1,7 +1,7 @@
-import { getHeapStatistics } from "node:v8";
 import { Problem } from "../../hcl/problem.ts";
 import { locate, type Range } from "../../hcl/source.ts";
 import { didYouMean } from "../../hcl/suggest.ts";
+import { freeMemory } from "../memory.ts";
 import { LimitError, type UnknownReason, unknownValue, type UnknownValue, type Value, ValueError } from "../value.ts";
 
 /** Expressions inside expressions, counted through every local, variable and resource that they refer to. */
@@ -9,7 +9,6 @@ export const MAX_DEPTH: number = 600;
 export const MAX_STEPS: number = 20_000_000;
 const STEPS_OF_AN_ERROR = 40;
 const STEPS_BETWEEN_MEMORY_CHECKS = 50_000;
-const USABLE_HEAP = 0.8;
 
 /** Input past a limit, which `try` and `can` do not catch. */
 export class Refusal extends Problem {}
@@ -78,8 +77,7 @@ export class Evaluator {
     if (this.steps > MAX_STEPS) {
       this.exhaustion = `Evaluation passed the limit of ${MAX_STEPS.toLocaleString("en-US")} steps`;
     }
-    const heap = this.exhaustion === undefined ? getHeapStatistics() : undefined;
-    if (heap && heap.used_heap_size > heap.heap_size_limit * USABLE_HEAP) {
+    if (this.exhaustion === undefined && freeMemory() < 0) {
       this.exhaustion = "Evaluation reached the limit of the memory that Node may use";
     }
     if (this.exhaustion !== undefined) throw new LimitError(this.exhaustion);

@@ -1,4 +1,5 @@
 import type { Files } from "../files.ts";
+import { freeMemory, requireMemory } from "../memory.ts";
 
 export type JsonObject = Readonly<Record<string, unknown>>;
 
@@ -15,8 +16,25 @@ export function propertyOf(object: unknown, name: string): unknown {
   return isJsonObject(object) && Object.hasOwn(object, name) ? object[name] : undefined;
 }
 
-/** Undefined if it is not JSON. The parser's own message would quote the text, which may hold secrets. */
+const BYTES_PER_MARK = { "{": 64, "[": 64, ",": 32 };
+/** Below this length, and where even the densest JSON would fit, counting is a waste of time. */
+const ALWAYS_FITS = 100_000;
+
+function requireMemoryToParse(text: string): void {
+  if (text.length < ALWAYS_FITS || text.length * BYTES_PER_MARK["["] < freeMemory()) return;
+  let bytes = text.length;
+  for (const [mark, cost] of Object.entries(BYTES_PER_MARK)) {
+    for (let at = text.indexOf(mark); at >= 0; at = text.indexOf(mark, at + 1)) bytes += cost;
+    requireMemory("Reading its JSON", bytes);
+  }
+}
+
+/**
+ * Undefined if it is not JSON: the parser's own message would quote the text, which may hold secrets. Throws
+ * `LimitError` if the result would not fit in memory.
+ */
 export function parsePlainJson(text: string): unknown {
+  requireMemoryToParse(text);
   try {
     return JSON.parse(text.startsWith("\uFEFF") ? text.slice(1) : text);
   } catch {
