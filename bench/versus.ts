@@ -74,7 +74,24 @@ async function onGcp(site: Site): Promise<void> {
   await compare("200 service accounts with 2,000 members, on the mock", site, site.gcp, contenders(site));
 }
 
+async function startUp(site: Site): Promise<void> {
+  site.write({ "empty.js": "" });
+  const commands = {
+    "`iam-drift --version`": [...CLI, "--version"],
+    "Node, on an empty file": [process.execPath, "empty.js"],
+  };
+  const programs = Object.values(commands).map((command: readonly string[]): Program => ({
+    command,
+    exitCode: 0,
+    runs: 31,
+  }));
+  printHeader("Start-up", "Program", "Milliseconds");
+  for (const [at, { seconds }] of (await measure(programs, site)).entries())
+    printRow(Object.keys(commands)[at]!, (seconds * 1000).toFixed(0));
+}
+
 export async function versus(): Promise<void> {
+  await Site.use(startUp);
   await Site.use(onAws);
   await Site.use(onGcp);
 }

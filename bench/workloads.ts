@@ -40,7 +40,7 @@ const WORKLOADS: readonly Workload[] = [
     size: 1000,
     work: [
       ["check", 2],
-      ["import", 0, { adopt: ["user-*"] }],
+      ["import", 0, { adopt: ["user*"] }],
     ],
   },
   {
@@ -54,7 +54,7 @@ const WORKLOADS: readonly Workload[] = [
   { name: "policies of 6 kB, all changed", shape: shapes.largePolicies, size: 100, work: [["check", 2]] },
   { name: "MB of state", shape: shapes.largeState, size: 5, work: CLEAN },
   { name: "rival bindings", shape: shapes.rivalBindings, size: 1000, work: [["check", 2]] },
-  { name: "accounts of 5,000 users, 500 groups and 5,000 roles", shape: shapes.fullAccounts, size: 1, work: CLEAN },
+  { name: "account of 5,000 users, 500 groups and 5,000 roles", shape: shapes.fullAccounts, size: 1, work: CLEAN },
   { name: "accounts and twice as many projects, 50 ms a call", shape: shapes.wideFleet, size: 5, work: CLEAN },
 ];
 
