@@ -34,10 +34,10 @@ type Trouble = "throttled" | "server" | "connection" | "timeout" | "malformed" |
 
 const TROUBLES: Readonly<Record<Trouble, { attempts: number; description: string; remedy: string }>> = {
   // Enough attempts to outlast a quota that is counted by the minute.
-  throttled: { attempts: 11, description: "the service kept throttling", remedy: "Run again later, or use --shard." },
+  throttled: { attempts: 12, description: "the service kept throttling", remedy: "Run again later, or use --shard." },
   server: { attempts: 6, description: "the service kept failing", remedy: "Run again later." },
   connection: { attempts: 6, description: "the connection kept breaking", remedy: "Check the network and run again." },
-  timeout: { attempts: 3, description: "no reply came in time", remedy: "Check the network and run again." },
+  timeout: { attempts: 2, description: "no reply came in time", remedy: "Check the network and run again." },
   malformed: {
     attempts: 4,
     description: "the reply was not what the service sends",
@@ -49,7 +49,7 @@ const TROUBLES: Readonly<Record<Trouble, { attempts: number; description: string
     remedy: "Check the network, and the proxy and endpoint variables in the environment.",
   },
 };
-const LONGEST_DELAY_FACTOR = 128;
+const LONGEST_DELAY_FACTOR = 64;
 const BROKEN_CONNECTION = /^(ECONNRESET|ECONNABORTED|EPIPE|ERR_STREAM_PREMATURE_CLOSE|UND_ERR_SOCKET|Z_BUF_ERROR)$/;
 
 /** A failed attempt that another might put right. */

@@ -160,3 +160,18 @@ test("a block with no instance still asks for the undeclared accounts of its own
     "medium unmanaged stranger@other-one.iam.gserviceaccount.com",
   ]);
 });
+
+test("a number is resolved to its own project, whether or not that is the provider's", async () => {
+  const space = await workspace();
+  const other = space.cloud.project("other-one");
+  space.write({
+    "main.tf":
+      projectGrant("member", "own", "roles/viewer", [ANA], PROJECT_NUMBER) +
+      projectGrant("member", "other", "roles/viewer", [BO], other.number),
+  });
+  const { findings } = await check({ cwd: space.dir });
+  expect(findings.map(({ subject }) => [subject.member, subject.project])).toEqual([
+    [ANA, "acme-prod"],
+    [BO, "other-one"],
+  ]);
+});

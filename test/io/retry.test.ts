@@ -9,7 +9,7 @@ const never = () => new Promise<never>(() => {});
 const refused = () => Promise.reject(Object.assign(new Error("secret"), { code: "ECONNREFUSED" }));
 
 test.each([
-  ["throttled", 11],
+  ["throttled", 12],
   ["server", 6],
   ["connection", 6],
   ["malformed", 4],

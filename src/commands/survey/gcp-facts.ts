@@ -2,7 +2,8 @@ import type { GcpFacts } from "../../gcp/facts.ts";
 import type { GcpConnection } from "../../gcp/live/connection.ts";
 import type { GcpProject } from "../../gcp/live/session.ts";
 import { configuredProject, connectionOf, environmentProject } from "../../gcp/provider.ts";
-import type { Text } from "../../model/text.ts";
+import { settle } from "../../io/read-failure.ts";
+import { literal, stringOf, type Text } from "../../model/text.ts";
 import type { ProviderConfiguration } from "../../terraform/schema.ts";
 import { type Problem, type Question, textOfAnswer } from "./facts.ts";
 import type { RootSpec } from "./root-specs.ts";
@@ -26,34 +27,40 @@ export function gcpFacts({ facts, clouds }: Run, spec: RootSpec): GcpFacts {
     asked.set(name, answer);
     return answer;
   };
-  const lookUp = (
-    provider: ProviderConfiguration,
-    project: string,
-    part: keyof GcpProject,
-    placeholder: Question["placeholder"],
-  ): Text =>
-    ask({
-      what: `the ${part} of project ${project}`,
-      key: ["gcp-project", project, part],
-      answer: async (): Promise<string> =>
-        (await (await clouds.gcp(gcpConnection(spec, provider))).project(project))[part],
-      placeholder,
-    });
+  const projectNamed = async (provider: ProviderConfiguration, name: string): Promise<GcpProject> =>
+    (await clouds.gcp(gcpConnection(spec, provider))).project(name);
+  const configured = (provider: ProviderConfiguration): Text | undefined =>
+    configuredProject(provider, spec.providers[provider.address] ?? {});
+
+  /** Most numbers are of the provider's own project, which is looked up by its ID anyway to know Google's agents. */
+  const idOfNumber = async (provider: ProviderConfiguration, number: string): Promise<string> => {
+    const ownId = stringOf(configured(provider) ?? literal(environmentProject(process.env) ?? ""));
+    const own = ownId && (await settle(projectNamed(provider, ownId)));
+    return own && "number" in own && own.number === number ? own.id : (await projectNamed(provider, number)).id;
+  };
 
   return {
-    defaultProject(provider: ProviderConfiguration): Text {
-      const configured = configuredProject(provider, spec.providers[provider.address] ?? {});
-      if (configured) return configured;
-      return ask({
+    defaultProject: (provider: ProviderConfiguration): Text =>
+      configured(provider) ??
+      ask({
         what: "the default project",
         key: ["gcp-default-project"],
         answer: environmentProject(process.env) ?? NO_PROJECT,
         placeholder: (mark: string): string => `(project${mark})`,
-      });
-    },
+      }),
     projectId: (provider: ProviderConfiguration, number: string): Text =>
-      lookUp(provider, number, "id", (mark: string): string => `(project-${number}${mark})`),
+      ask({
+        what: `the ID of project ${number}`,
+        key: ["gcp-project", number, "id"],
+        answer: (): Promise<string> => idOfNumber(provider, number),
+        placeholder: (mark: string): string => `(project-${number}${mark})`,
+      }),
     projectNumber: (provider: ProviderConfiguration, id: string): Text =>
-      lookUp(provider, id, "number", (mark: string): string => `(number-of-${id}${mark})`),
+      ask({
+        what: `the number of project ${id}`,
+        key: ["gcp-project", id, "number"],
+        answer: async (): Promise<string> => (await projectNamed(provider, id)).number,
+        placeholder: (mark: string): string => `(number-of-${id}${mark})`,
+      }),
   };
 }
