@@ -18,8 +18,8 @@ const empty = (paths: string[]) => Object.fromEntries(paths.map((path) => [path,
 
 describe("reading", () => {
   test("lists a folder with links followed, and gives undefined for what is absent", () => {
-    const { folder, files } = setUp({ "shared/a.tf": "a" });
-    symlinkSync("../shared", folder.path("iam/linked"));
+    const { folder, files } = setUp({ "common/a.tf": "a" });
+    symlinkSync("../common", folder.path("iam/linked"));
     symlinkSync("nowhere", folder.path("iam/dangling"));
     expect(files.list("iam")).toEqual([
       { name: "dangling", isDirectory: false },

@@ -36,8 +36,8 @@ test("gives a revision's files from any folder, and leaves the work tree alone",
 });
 
 test("follows the revision's links, not the work tree's", () => {
-  const folder = committed({ "shared/a.tf": "a", "iam/main.tf": "" }, { "iam/m": "../shared", "iam/loop": "loop" });
-  folder.remove("shared");
+  const folder = committed({ "common/a.tf": "a", "iam/main.tf": "" }, { "iam/m": "../common", "iam/loop": "loop" });
+  folder.remove("common");
   const files = revision(folder.dir);
   expect(files.read("iam/m/a.tf")?.toString()).toBe("a");
   expect(files.list("iam")).toContainEqual({ name: "m", isDirectory: true });
