@@ -6,7 +6,6 @@ const env: Record<string, string> = {
   METADATA_SERVER_DETECTION: "none",
   CHECKPOINT_DISABLE: "1",
   AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED: "true",
-  AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED: "true",
 };
 
 export default defineConfig({
